@@ -47,3 +47,14 @@ func (b Box) Union(c Box) Box {
 		Point{max(b.Max.X, c.Max.X), max(b.Max.Y, c.Max.Y)},
 	}
 }
+
+// moved returns b with offset added to both corners.
+func (b Box) moved(offset Point) Box { return Box{b.Min.Add(offset), b.Max.Add(offset)} }
+
+// magnitude returns the largest absolute value of a coordinate in b.
+func (b Box) magnitude() float64 { return max(-b.Min.X, -b.Min.Y, b.Max.X, b.Max.Y) }
+
+// touchBit is Touches as 1 or 0, without a branch.
+func (b *Box) touchBit(c *Box) int {
+	return bit(b.Min.X <= c.Max.X) & bit(c.Min.X <= b.Max.X) & bit(b.Min.Y <= c.Max.Y) & bit(c.Min.Y <= b.Max.Y)
+}

@@ -1,0 +1,157 @@
+package geom
+
+// A Rule says when two polygons collide.
+type Rule int
+
+const (
+	// VertexRule finds a collision when a vertex of either polygon is inside the other or on its boundary.
+	VertexRule Rule = iota
+	// OverlapRule finds a collision when the polygons share any point.
+	OverlapRule
+)
+
+// A Placed is a polygon moved by an offset. Its tests are exact on the rounded
+// sums vertex + offset, even where rounding has dented the outline or made
+// vertices coincide.
+type Placed struct {
+	Shape  *Polygon
+	Offset Point
+}
+
+// Bounds returns the smallest box that holds p.
+func (p Placed) Bounds() Box { return p.Shape.bounds.moved(p.Offset) }
+
+// Contains reports whether point is inside p or on its boundary.
+func (p Placed) Contains(point Point) bool {
+	return p.Bounds().Contains(point) && p.crossings(p.Shape.outline(), point) != even
+}
+
+// VertexIn returns the index of the first vertex of p that other contains.
+func (p Placed) VertexIn(other Placed) (index int, ok bool) {
+	return p.vertexIn(p.Shape.outline(), other)
+}
+
+// Collides reports whether p and other collide under rule.
+func (p Placed) Collides(other Placed, rule Rule) bool {
+	if !p.Bounds().Touches(other.Bounds()) {
+		return false
+	}
+	if rule == OverlapRule {
+		// Unless the outlines meet, one polygon holds all of the other or none of it.
+		return other.Contains(p.vertex(0)) || p.Contains(other.vertex(0)) ||
+			p.meets(p.Shape.outline(), other, other.Shape.outline())
+	}
+	if _, ok := p.VertexIn(other); ok {
+		return true
+	}
+	_, ok := other.VertexIn(p)
+	return ok
+}
+
+// vertex returns vertex i in place. The vertex after the last is the first.
+func (p Placed) vertex(i int) Point {
+	if i == len(p.Shape.vertices) {
+		i = 0
+	}
+	return p.Shape.vertices[i].Add(p.Offset)
+}
+
+func (p Placed) arcBounds(a arc) Box {
+	if p.Shape.large == nil {
+		return p.Bounds()
+	}
+	return p.Shape.large.arcs[a.node].moved(p.Offset)
+}
+
+func (p Placed) vertexIn(a arc, other Placed) (index int, ok bool) {
+	target := other.Bounds()
+	if !p.arcBounds(a).Touches(target) {
+		return 0, false
+	}
+	if a.edges() > arcEdges {
+		first, second := a.halves()
+		if index, ok = p.vertexIn(first, other); ok {
+			return index, true
+		}
+		return p.vertexIn(second, other)
+	}
+	for i, v := range p.Shape.vertices[a.from:a.to] {
+		if v = v.Add(p.Offset); target.Contains(v) && other.crossings(other.Shape.outline(), v) != even {
+			return a.from + i, true
+		}
+	}
+	return 0, false
+}
+
+// A parity tells how often the ray going right from a point crosses some edges.
+type parity int
+
+const (
+	even parity = iota
+	odd
+	onEdge // the point is on one of them
+)
+
+func (p Placed) crossings(a arc, point Point) parity {
+	if p.Shape.large != nil {
+		if box := p.arcBounds(a); !box.Contains(point) {
+			if point.X > box.Max.X {
+				return even
+			}
+			return parity(bit(p.vertex(a.from).Y > point.Y) ^ bit(p.vertex(a.to).Y > point.Y))
+		}
+		if a.edges() > arcEdges {
+			first, second := a.halves()
+			count := p.crossings(first, point)
+			if count == onEdge {
+				return onEdge
+			}
+			return min(count^p.crossings(second, point), onEdge)
+		}
+	}
+	count, to := even, p.vertex(a.to)
+	for i := a.to - 1; i >= a.from; i-- {
+		from := p.Shape.vertices[i].Add(p.Offset)
+		if rise := bit(to.Y > point.Y) - bit(from.Y > point.Y); rise != 0 {
+			side := orient(from, to, point)
+			if side == 0 {
+				return onEdge
+			}
+			count ^= parity(bit(side == rise))
+		} else if from.Y == point.Y && (from.X == point.X || to.Y == point.Y && (from.X < point.X) != (to.X < point.X)) {
+			return onEdge
+		}
+		to = from
+	}
+	return count
+}
+
+// meets reports whether arc a of p shares a point with arc b of q.
+func (p Placed) meets(a arc, q Placed, b arc) bool {
+	target := q.arcBounds(b)
+	if !p.arcBounds(a).Touches(target) {
+		return false
+	}
+	if a.edges() < b.edges() {
+		return q.meets(b, p, a)
+	}
+	if a.edges() > arcEdges {
+		first, second := a.halves()
+		return p.meets(first, q, b) || p.meets(second, q, b)
+	}
+	for i := a.from; i < a.to; i++ {
+		s, t := p.vertex(i), p.vertex(i+1)
+		edge := Box{s, s}.Union(Box{t, t})
+		if !edge.Touches(target) {
+			continue
+		}
+		for j := b.from; j < b.to; j++ {
+			u, v := q.vertex(j), q.vertex(j+1)
+			if edge.Touches(Box{u, u}.Union(Box{v, v})) &&
+				orient(s, t, u)*orient(s, t, v) <= 0 && orient(u, v, s)*orient(u, v, t) <= 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
