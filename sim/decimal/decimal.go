@@ -1,0 +1,84 @@
+// Package decimal writes numbers as the games print and save them.
+//
+// Infinities and NaN are spelled as in C: inf, -inf, nan and -nan.
+package decimal
+
+import (
+	"math"
+	"strconv"
+)
+
+// exactIntegers is the size below which a float64 holds every integer.
+const exactIntegers = 1 << 53
+
+// AppendTenths appends x with one decimal, byte for byte as C's %.1f does:
+// an exact tie goes to the even digit, and a negative number that rounds to
+// zero keeps its sign.
+func AppendTenths(dst []byte, x float64) []byte {
+	const fractionBits, bias = 52, 1023
+	bits := math.Float64bits(x)
+	shift := bias + fractionBits - int(bits>>fractionBits&0x7ff)
+	if shift <= 0 {
+		return appendFloat(dst, x, 'f', 1)
+	}
+	// |x| is mantissa / 2^shift, and ten mantissas fit in 57 bits, so the
+	// rounding is exact. Every shift past 58 gives zero, as do subnormals.
+	shift = min(shift, 63)
+	scaled := (bits&(1<<fractionBits-1) | 1<<fractionBits) * 10
+	odd := scaled >> shift & 1
+	tenths := (scaled + 1<<(shift-1) - 1 + odd) >> shift
+
+	if math.Signbit(x) {
+		dst = append(dst, '-')
+	}
+	whole, last := tenths/10, digit(tenths)
+	switch {
+	case whole < 10:
+		return append(dst, digit(whole), '.', last)
+	case whole < 100:
+		return append(dst, digit(whole/10), digit(whole), '.', last)
+	case whole < 1000:
+		return append(dst, digit(whole/100), digit(whole/10), digit(whole), '.', last)
+	}
+	return append(strconv.AppendUint(dst, whole, 10), '.', last)
+}
+
+// AppendPlain appends a whole number as an integer, never "-0", and any other
+// number as C's %.14g does.
+func AppendPlain(dst []byte, x float64) []byte {
+	switch {
+	case x != math.Trunc(x):
+		return appendFloat(dst, x, 'g', 14)
+	case math.Abs(x) < exactIntegers:
+		return strconv.AppendInt(dst, int64(x), 10)
+	}
+	return appendFloat(dst, x, 'f', 0)
+}
+
+// AppendExact appends the shortest text that reads back to the bits of x, so
+// negative zero is "-0". Only sizes below 1e-6 or from 1e21 get an exponent.
+func AppendExact(dst []byte, x float64) []byte {
+	switch size := math.Abs(x); {
+	case size >= 1 && size < exactIntegers && x == math.Trunc(x):
+		return strconv.AppendInt(dst, int64(x), 10)
+	case size == 0 || size >= 1e-6 && size < 1e21:
+		return appendFloat(dst, x, 'f', -1)
+	}
+	return appendFloat(dst, x, 'e', -1)
+}
+
+// digit returns the last decimal digit of n.
+func digit(n uint64) byte { return '0' + byte(n%10) }
+
+func appendFloat(dst []byte, x float64, verb byte, precision int) []byte {
+	if !math.IsNaN(x) && !math.IsInf(x, 0) {
+		return strconv.AppendFloat(dst, x, verb, precision, 64)
+	}
+	if math.Signbit(x) {
+		dst = append(dst, '-')
+	}
+	if math.IsNaN(x) {
+		return append(dst, "nan"...)
+	}
+	return append(dst, "inf"...)
+}
