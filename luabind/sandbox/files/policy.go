@@ -1,0 +1,180 @@
+// Package files decides which files a script may read and write.
+//
+// A script opens only regular, non-hidden files under certain folders, judged
+// after links are resolved, and the files that the user named.
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// Options configures a Policy.
+type Options struct {
+	Dir       string                 // the working folder, and the base of relative paths; "" is the process's
+	Allow     []string               // more folders to read and write
+	Overwrite bool                   // replace existing files without asking
+	Confirm   func(path string) bool // asks whether to replace a file; nil means no
+}
+
+// A Policy opens files on behalf of one run. It is not safe for concurrent use.
+type Policy struct {
+	options  Options
+	dir      string
+	readable []string        // folders, with links resolved
+	writable []string        // likewise
+	scripts  []string        // folders given to AllowReading
+	granted  map[string]bool // files that the user named
+	mine     map[string]bool // files that this run wrote
+	approved map[string]bool // files that the user agreed to replace
+	written  int64           // bytes, towards MaxWritten
+}
+
+// New returns a Policy, or an error if one of the folders does not exist.
+func New(options Options) (*Policy, error) {
+	dir, err := filepath.Abs(options.Dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the working folder: %w", err)
+	}
+	p := &Policy{options: options, dir: dir, granted: map[string]bool{}, mine: map[string]bool{}, approved: map[string]bool{}}
+	if err := p.AllowDir(dir); err != nil {
+		return nil, err
+	}
+	p.dir = p.readable[0]
+	for _, folder := range options.Allow {
+		if err := p.AllowDir(folder); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+// AllowDir lets scripts read and write under a folder.
+func (p *Policy) AllowDir(dir string) error {
+	resolved := resolve(p.Abs(dir))
+	if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s: no such folder", dir)
+	}
+	p.readable = append(p.readable, resolved)
+	p.writable = append(p.writable, resolved)
+	return nil
+}
+
+// AllowReading lets scripts read under a script's own folder, and require
+// modules from it.
+func (p *Policy) AllowReading(dir string) {
+	if slices.Contains(p.scripts, dir) {
+		return
+	}
+	p.scripts = append(p.scripts, dir)
+	// A script piped in as /dev/stdin or /dev/fd/63 has no folder of its own.
+	if resolved := resolve(p.Abs(dir)); resolved != "/dev" && resolved != "/dev/fd" {
+		p.readable = append(p.readable, resolved)
+	}
+}
+
+// ModuleDirs returns the folders that require searches, in order: those given
+// to AllowReading, latest first, then the working folder.
+func (p *Policy) ModuleDirs() []string {
+	dirs := append([]string{"."}, p.scripts...)
+	slices.Reverse(dirs)
+	return dirs
+}
+
+// Grant makes a file that the user named readable, even if it is hidden or a pipe.
+func (p *Policy) Grant(path string) {
+	p.granted[resolve(p.Abs(path))] = true
+}
+
+// Abs returns path made absolute from the working folder. It checks nothing.
+func (p *Policy) Abs(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(p.dir, path)
+}
+
+// resolve follows the links in as much of an absolute path as exists, so that a
+// refusal does not reveal whether a file outside the policy is there.
+func resolve(path string) string {
+	const longestPath = 4096
+	rest := ""
+	for dir := path; len(path) <= longestPath && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			return filepath.Join(resolved, rest)
+		}
+		rest = filepath.Join(filepath.Base(dir), rest)
+	}
+	return path
+}
+
+var (
+	errOutside = errors.New("outside the allowed folders")
+	errHidden  = errors.New("hidden")
+)
+
+// locate returns one of the folders that holds the resolved path in plain
+// view, and the path within that folder.
+func locate(folders []string, resolved string) (folder, name string, err error) {
+	err = errOutside
+	for _, folder := range folders {
+		name, relErr := filepath.Rel(folder, resolved)
+		if relErr != nil || !filepath.IsLocal(name) {
+			continue
+		}
+		if !isHidden(name) && !isSystem(resolved) {
+			return folder, name, nil
+		}
+		err = errHidden
+	}
+	return "", "", err
+}
+
+func isHidden(name string) bool {
+	return name != "." && strings.Contains("/"+filepath.ToSlash(name), "/.")
+}
+
+// isSystem reports whether path is one of the kernel's files, which look
+// regular but hold such things as the environment.
+func isSystem(path string) bool {
+	return strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/sys/")
+}
+
+// A failure is a message for users that still answers errors.Is.
+type failure struct {
+	message string
+	cause   error
+}
+
+func (f *failure) Error() string { return f.message }
+func (f *failure) Unwrap() error { return f.cause }
+
+// refuse returns an error that is fs.ErrPermission.
+func refuse(path, format string, args ...any) error {
+	return &failure{path + ": " + fmt.Sprintf(format, args...), fs.ErrPermission}
+}
+
+// Describe words an error of the operating system about path, without the name
+// of the system call or of any temporary file.
+func Describe(path string, err error) error {
+	cause := err
+	for errors.Unwrap(cause) != nil {
+		cause = errors.Unwrap(cause)
+	}
+	if isMissing(err) {
+		return &failure{path + ": no such file", fs.ErrNotExist}
+	}
+	return &failure{path + ": " + cause.Error(), cause}
+}
+
+func isMissing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+var errNoName = errors.New("the file name is empty")
