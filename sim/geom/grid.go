@@ -103,7 +103,8 @@ func stretch(low, high *float64, v float64) {
 }
 
 // build fills g with a copy of entries, of which there is at least one.
-func (g *grid) build(entries []entry) {
+// If m runs out, g is unusable.
+func (g *grid) build(entries []entry, m *meter) {
 	largest := g.layOut(entries)
 	misfit := int32(g.x.cells * g.y.cells) // the misfits are sorted as one more cell
 	g.entries, g.cellOf = resize(g.entries, len(entries)), resize(g.cellOf, len(entries))
@@ -140,7 +141,7 @@ func (g *grid) build(entries []entry) {
 		*start--
 		g.entries[*start] = entries[i]
 	}
-	g.misfits.build(g.entries[g.starts[misfit]:])
+	g.misfits.build(g.entries[g.starts[misfit]:], m)
 }
 
 // evictCrowds makes misfits of all entries in overfull cells.
@@ -175,16 +176,17 @@ func (g *grid) near(box *Box) block {
 	}
 }
 
-// row returns the entries in one row of b.
-func (g *grid) row(b block, y int) []entry {
-	start := g.starts[y*g.x.cells+b.left]
-	return g.entries[start:max(start, g.starts[y*g.x.cells+b.right+1])]
+// row returns the range of the entries in row y of b.
+func (g *grid) row(b block, y int) (from, to int32) {
+	from = g.starts[y*g.x.cells+b.left]
+	return from, max(from, g.starts[y*g.x.cells+b.right+1])
 }
 
 func (g *grid) appendTouching(ids []int, box *Box) []int {
 	b := g.near(box)
 	for y := b.bottom; y <= b.top; y++ {
-		ids = appendTouching(ids, g.row(b, y), box)
+		from, to := g.row(b, y)
+		ids = appendTouching(ids, g.entries[from:to], box)
 	}
 	if len(g.misfits.nodes) > 0 {
 		ids = g.misfits.appendTouching(ids, 0, box)
@@ -195,7 +197,8 @@ func (g *grid) appendTouching(ids []int, box *Box) []int {
 func (g *grid) first(s *search, accept func(id int) bool) {
 	b := g.near(&s.box)
 	for y := b.bottom; y <= b.top; y++ {
-		s.scan(g.row(b, y), accept)
+		from, to := g.row(b, y)
+		s.scan(g.entries[from:to], accept)
 	}
 	if len(g.misfits.nodes) > 0 {
 		g.misfits.first(s, 0, accept)

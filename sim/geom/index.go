@@ -124,7 +124,7 @@ func (x *Index) absorb() {
 	if part == nil {
 		part = new(grid)
 	}
-	part.build(x.loose)
+	part.build(x.loose, &meter{})
 	x.parts, x.loose, x.scanned, x.spare = append(x.parts, part), x.loose[:0], 0, nil
 }
 

@@ -53,16 +53,16 @@ func (e *entry) along(d dimension) float64 {
 	return float64(e.id)
 }
 
-// build makes t the tree of entries, which it reorders and keeps.
-func (t *tree) build(entries []entry) {
+// build makes t the tree of entries, which it reorders and keeps. If m runs out, t is unusable.
+func (t *tree) build(entries []entry, m *meter) {
 	t.entries, t.nodes = entries, t.nodes[:0]
 	if len(entries) > 0 {
-		t.grow(0, len(entries), 0)
+		t.grow(0, len(entries), 0, m)
 	}
 }
 
 // grow appends the subtree that holds the entries in [from, to).
-func (t *tree) grow(from, to, depth int) {
+func (t *tree) grow(from, to, depth int, m *meter) {
 	entries := t.entries[from:to]
 	inf := math.Inf(1)
 	n := node{Box{Point{inf, inf}, Point{-inf, -inf}}, math.MaxInt, math.MinInt, int32(from), int32(to), 0}
@@ -77,7 +77,7 @@ func (t *tree) grow(from, to, depth int) {
 	}
 	at := len(t.nodes)
 	t.nodes = append(t.nodes, n)
-	if len(entries) <= leafLimit {
+	if len(entries) <= leafLimit || !m.charge(len(entries)/16) {
 		return
 	}
 
@@ -100,9 +100,9 @@ func (t *tree) grow(from, to, depth int) {
 		slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.along(d), b.along(d)) })
 		half = len(entries) / 2
 	}
-	t.grow(from, from+half, depth+1)
+	t.grow(from, from+half, depth+1, m)
 	t.nodes[at].second = int32(len(t.nodes))
-	t.grow(from+half, to, depth+1)
+	t.grow(from+half, to, depth+1, m)
 }
 
 // partition moves the entries that are below limit to the front, and counts them.

@@ -1,0 +1,167 @@
+package geom
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A pace chooses the length of each window from how the earlier ones fared.
+type pace struct {
+	age      int // steps since the last interruption
+	expected int // steps from one interruption to the next, lately; 0 before the first
+	halvings int // of maxWindow, because longer windows gave too many pairs
+	patience int // windows to go before a longer one is tried again
+}
+
+func (p *pace) interrupt() {
+	if p.age > 0 {
+		p.expected, p.age = max(min(p.age, maxWindow), cmp.Or(p.expected, maxWindow)/2), 0
+	}
+}
+
+// next returns the length of the next window.
+func (p *pace) next() int {
+	if p.patience > 0 {
+		p.patience--
+	} else if p.halvings > 0 {
+		p.halvings--
+	}
+	return min(maxWindow>>p.halvings, max(cmp.Or(p.expected, maxWindow), 3*min(p.age, maxWindow)))
+}
+
+// shorten returns a length to try in place of a window that gave too many pairs.
+func (p *pace) shorten(window int) int {
+	for p.patience = 32; maxWindow>>p.halvings >= window; {
+		p.halvings++
+	}
+	return maxWindow >> p.halvings
+}
+
+// plan starts a window.
+func (s *Sweep) plan(q *question, m *meter) {
+	s.window, s.step = s.pace.next(), 0
+	for s.window > 1 && !s.planAhead(q, m) && m.err == nil {
+		s.window = s.pace.shorten(s.window)
+	}
+	if s.window == 1 {
+		s.planNow(q, m)
+	}
+	s.sortWatches(m)
+}
+
+// planNow plans a window of one step, which needs no margins and keeps only the pairs that collide.
+func (s *Sweep) planNow(q *question, m *meter) {
+	boxes := resize(s.boxes, q.n)[:0]
+	for id := 0; id < q.n && m.charge(1); id++ {
+		if body := q.body(id); body.Shape != nil {
+			boxes = append(boxes, entry{body.Bounds(), id})
+		}
+	}
+	s.boxes, s.watches = boxes, s.watches[:0]
+	s.joiner.join(boxes, m, func(entries []entry, matches []match) bool {
+		for _, match := range matches {
+			idA, idB := entries[match.a].id, entries[match.b].id
+			a, b := q.body(idA).Placed, q.body(idB).Placed
+			if a.Collides(b, q.rule) {
+				s.watches = append(s.watches, watch{pair: MakePair(min(idA, idB), max(idA, idB)), colliding: true})
+			}
+			if !m.charge(testUnits(a.Shape, b.Shape)) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// planAhead watches the pairs whose boxes will touch in the window. It gives
+// up if there are so many that a shorter window would be quicker or smaller.
+func (s *Sweep) planAhead(q *question, m *meter) bool {
+	last := float64(s.window - 1)
+	boxes := resize(s.boxes, q.n)[:0]
+	s.velocities = resize(s.velocities, q.n)
+	for id := 0; id < q.n && m.charge(1); id++ {
+		if body := q.body(id); body.Shape != nil {
+			boxes = append(boxes, entry{swept(body.Bounds(), body.Velocity.Scale(last), body.margin()), id})
+			s.velocities[id] = body.Velocity
+		}
+	}
+	s.boxes, s.watches = boxes, s.watches[:0]
+
+	allowance, room := 8*len(boxes)+256, 8*len(boxes)+1<<18
+	window := steps(1)<<s.window - 1
+	return s.joiner.join(boxes, m, func(entries []entry, matches []match) bool {
+		n := len(s.watches)
+		watches := slices.Grow(s.watches, len(matches))[:n+len(matches)]
+		for _, match := range matches {
+			a, b := &entries[match.a], &entries[match.b]
+			due := window & meeting(&a.box, &b.box, s.velocities[a.id], s.velocities[b.id], last/2)
+			watches[n] = watch{pair: MakePair(min(a.id, b.id), max(a.id, b.id)), due: due}
+			n += bit(due != 0)
+			allowance += 8*int(due&1) - 1 // no window can avoid a pair that touches already
+		}
+		s.watches = watches[:n]
+		return m.charge(len(matches)) && allowance >= 0 && n <= room
+	})
+}
+
+// swept returns the box that holds box all along travel, with a margin.
+func swept(box Box, travel Point, margin float64) Box {
+	half := travel.Scale(0.5)
+	reach := Point{math.Abs(half.X) + margin, math.Abs(half.Y) + margin}
+	return Box{box.Min.Add(half).Sub(reach), box.Max.Add(half).Add(reach)}
+}
+
+// meeting returns the steps at which two moving boxes touch, given the boxes
+// that they sweep in a window, their velocities, and the middle of the window.
+func meeting(a, b *Box, va, vb Point, middle float64) steps {
+	fromX, toX := meetingAlong(b.Min.X-a.Max.X, b.Max.X-a.Min.X, va.X, vb.X, middle)
+	fromY, toY := meetingAlong(b.Min.Y-a.Max.Y, b.Max.Y-a.Min.Y, va.Y, vb.Y, middle)
+	return after(max(fromX, fromY)+middle) &^ after(min(toX, toY)+middle)
+}
+
+// meetingAlong is meeting on one axis, with times counted from the middle. The
+// swept boxes would touch if a were shifted by anything from low to high.
+func meetingAlong(low, high, va, vb, middle float64) (from, to float64) {
+	half := float64(0.5*(high-low)) - float64(middle*(math.Abs(va)+math.Abs(vb)))
+	perUnit := 1 / (va - vb + 0x1p-500) // far below any margin, but no division by zero
+	at, span := float64(0.5*(low+high)*perUnit), float64(half*math.Abs(perUnit))
+	return at - span, at + span
+}
+
+// sortWatches puts the watches in the order of their pairs, a byte at a time.
+func (s *Sweep) sortWatches(m *meter) {
+	if len(s.watches) <= 64 {
+		slices.SortFunc(s.watches, func(a, b watch) int { return cmp.Compare(a.pair, b.pair) })
+		return
+	}
+	var used Pair
+	for i := range s.watches {
+		used |= s.watches[i].pair
+	}
+	for shift := 0; shift < 64 && m.err == nil; shift += 8 {
+		if byte(used>>shift) == 0 {
+			continue
+		}
+		from, to := s.watches, resize(s.sorted, len(s.watches))
+		var starts [256]int
+		for i := range from {
+			starts[byte(from[i].pair>>shift)]++
+		}
+		sum := 0
+		for digit, count := range starts {
+			starts[digit], sum = sum, sum+count
+		}
+		for batch := range slices.Chunk(from, 16*meterBatch) {
+			for _, w := range batch {
+				at := &starts[byte(w.pair>>shift)]
+				to[*at] = w
+				*at++
+			}
+			if !m.charge(len(batch) / 16) {
+				return
+			}
+		}
+		s.watches, s.sorted = to, from
+	}
+}
