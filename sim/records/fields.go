@@ -9,6 +9,9 @@ import (
 // separators lists what may separate fields, the most trusted first.
 const separators = "|\t;,"
 
+// noBreakSpace comes with text pasted from a web page. Outside quotes it is read as a space.
+const noBreakSpace = "\u00a0"
+
 var errOpenQuote = errors.New("the quote is not closed on this line")
 
 // A field is the text between two separators, without its quotes and the spaces outside them.

@@ -132,6 +132,8 @@ func notNumber(text []byte) error {
 		return fmt.Errorf("got %s, want a finite number", excerpt(text))
 	case isGrouped(text):
 		return fmt.Errorf("got %s, want a number without thousands separators", excerpt(text))
+	case bytes.ContainsFunc(text, func(c rune) bool { return c > '9' && unicode.IsDigit(c) }):
+		return fmt.Errorf("got %s, want a number in the plain digits 0 to 9", excerpt(text))
 	case bytes.IndexByte(text, '#') > 0:
 		return fmt.Errorf("got %s, want a number; a comment needs a line of its own", excerpt(text))
 	}

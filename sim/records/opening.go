@@ -28,7 +28,7 @@ func readOpening(lines *lineReader, format *Format) (opening []numberedLine, sep
 		if err := checkText(line); err != nil {
 			return nil, 0, &Error{Line: lines.number, Err: err}
 		}
-		if isRemark(line) || format.fewestNumbers() > 0 && isPadding(line) {
+		if isRemark(line) || format.isExportedRemark(line) {
 			continue
 		}
 		if declared := declaredSeparator(line); declared != 0 && len(opening) == 0 {
@@ -44,6 +44,15 @@ func readOpening(lines *lineReader, format *Format) (opening []numberedLine, sep
 		separator = format.chooseSeparator(opening[len(opening)-1].text)
 	}
 	return opening, separator, lines.err
+}
+
+// isExportedRemark reports whether line is a spreadsheet's copy, with any
+// separator, of a blank line or a comment.
+func (f *Format) isExportedRemark(line []byte) bool {
+	return isPadding(line) || slices.ContainsFunc([]byte(separators), func(separator byte) bool {
+		fields, err := split(nil, line, separator)
+		return err == nil && f.isQuotedRemark(fields)
+	})
 }
 
 // isPadding reports whether line is a spreadsheet's empty row.
@@ -112,13 +121,13 @@ func (f *Format) looksLikeRecord(line []byte) bool {
 // a record, or 0. A title such as "Homework 7, March 3, 2014" has none.
 func (f *Format) apparentSeparator(line []byte) rune {
 	enough := max(1, min(2, f.fewestNumbers()))
-	for _, separator := range separators + " :/-_" {
+	for _, separator := range separators + " :/-_.lI" {
 		pieces := bytes.Split(line, []byte{byte(separator)})
 		var ok bool
 		switch separator {
 		case ' ':
 			ok = longestNumericRun(bytes.FieldsFunc(line, isSpace)) >= enough && !bytes.Contains(line, []byte(", "))
-		case ':', '/', '-', '_': // These also make dates and times.
+		case ':', '/', '-', '_', '.', 'l', 'I': // These also occur in dates, times and words.
 			ok = len(pieces) >= len(f.Columns) && longestNumericRun(pieces[1:]) >= max(enough, f.fewestNumbers())
 		default:
 			ok = len(slices.DeleteFunc(pieces, func(piece []byte) bool { return !isQuantity(piece) })) >= enough
@@ -158,6 +167,11 @@ func hasNumeric(fields []field) bool {
 	return slices.ContainsFunc(fields, func(f field) bool { return looksNumeric(f.text) })
 }
 
+// hasPlaceholders reports whether fields are like Wilbur|?|?|?, which is no header.
+func hasPlaceholders(fields []field) bool {
+	return len(fields) > 2 && !slices.ContainsFunc(fields[2:], func(f field) bool { return !bytes.Equal(f.text, fields[1].text) })
+}
+
 // skipHeadings returns opening without the titles and the header at its top.
 func (r *reader) skipHeadings(opening []numberedLine) ([]numberedLine, error) {
 	format := r.parser.format
@@ -167,13 +181,10 @@ func (r *reader) skipHeadings(opening []numberedLine) ([]numberedLine, error) {
 			return opening[i:], nil
 		}
 		if format.isHeader(fields) {
-			return opening[i+1:], nil
-		}
-		if format.isQuotedRemark(fields) {
-			continue
+			return r.skipUnits(opening[i+1:]), nil
 		}
 		filled := len(slices.DeleteFunc(slices.Clone(fields), func(f field) bool { return len(f.text) == 0 }))
-		if filled > 1 && hasNumeric(fields) || format.looksLikeRecord(line.text) {
+		if filled > 1 && (hasNumeric(fields) || hasPlaceholders(fields)) || format.looksLikeRecord(line.text) {
 			return opening[i:], nil
 		}
 		if filled == 1 { // A title, unless it is a header with a separator of its own.
@@ -186,13 +197,22 @@ func (r *reader) skipHeadings(opening []numberedLine) ([]numberedLine, error) {
 			return nil, locate(err, line.number)
 		}
 		if format.knownColumns(fields) >= max(2, len(format.Columns)-1) {
-			return opening[i+1:], nil
+			return r.skipUnits(opening[i+1:]), nil
 		}
 	}
 	// Without a record or a header, this is more likely the wrong file than an empty one.
-	if i := slices.IndexFunc(opening, func(line numberedLine) bool { return !isRemark(bytes.TrimLeft(line.text, `"`)) }); i >= 0 {
-		return nil, &Error{Line: opening[i].number, Err: fmt.Errorf("got %s, want %s as %s; %s",
-			excerpt(trim(opening[i].text)), format.Name, format.layout(), titleAdvice)}
+	return nil, &Error{Line: opening[0].number, Err: fmt.Errorf("got %s, want %s as %s; %s",
+		excerpt(trim(opening[0].text)), format.Name, format.layout(), titleAdvice)}
+}
+
+// skipUnits returns the lines below a header without a first row of units, such as "|px|px|px".
+func (r *reader) skipUnits(below []numberedLine) []numberedLine {
+	if len(below) == 0 || r.parser.format.fewestNumbers() == 0 {
+		return below
 	}
-	return nil, nil
+	fields, err := split(nil, below[0].text, r.parser.separator)
+	if err == nil && len(fields) > 0 && len(fields[0].text) == 0 && !hasNumeric(fields) {
+		return below[1:]
+	}
+	return below
 }

@@ -176,6 +176,9 @@ func (p *parser) name(f field) (string, error) {
 		return "", fmt.Errorf("%s holds a |, but the file separates fields with %s; use one separator, or put the name in quotes",
 			excerpt(f.text), separatorName(rune(p.separator)))
 	}
+	if !f.quoted && bytes.Contains(f.text, []byte(noBreakSpace)) {
+		f.text = bytes.ReplaceAll(f.text, []byte(noBreakSpace), []byte(" "))
+	}
 	name := p.keep(f.text)
 	return name, CheckName(name)
 }
@@ -229,10 +232,12 @@ func (p *parser) fieldCountRefusal(line []byte) error {
 		message += "; remove the quotes around the line"
 	case len(p.fields) == 1 && other != 0:
 		message += fmt.Sprintf("; separate the fields with %s, not %s", separatorName(rune(p.separator)), separatorName(other))
+	case len(p.fields) == len(format.Columns)-1 && line[len(line)-1] == p.separator:
+		message += "; " + format.fieldLabel(len(p.fields)) + " is empty"
 	case len(p.fields) > len(format.Columns) && len(p.fields[0].text) == 0:
 		message += "; the first field is empty"
 	case len(p.fields) > len(format.Columns) && p.separator == ',':
-		message += "; a name or number that holds a comma needs quotes"
+		message += "; remove the extra fields, or put quotes around one that holds a comma"
 	}
 	return shapeError{errors.New(message)}
 }
