@@ -1,0 +1,113 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A Comparison tells whether two runs made the same events.
+type Comparison struct {
+	Same bool
+	Time int // of the first difference, if there is one
+
+	report string
+}
+
+// String gives the first difference and both outcomes.
+func (c Comparison) String() string { return c.report }
+
+// Compare compares the events of two worlds so far: their kinds, times, bodies
+// and numbers, not their wording.
+func Compare(a, b *World) (Comparison, error) {
+	if a.game != b.game {
+		return Comparison{}, fmt.Errorf("cannot compare a world of %s with one of %s", a.game.Name, b.game.Name)
+	}
+	i := 0
+	for ; i < min(a.events, b.events) && sameEvent(a.Event(i), b.Event(i)); i++ {
+		if err := a.Spend(1); err != nil {
+			return Comparison{}, err
+		}
+	}
+	outcomes := fmt.Sprintf("The first %s; the second %s.", a.standing(), b.standing())
+	if i == a.events && i == b.events {
+		return Comparison{Same: true, report: fmt.Sprintf("The runs are the same: %s.\n%s", Count(i, "event"), outcomes)}, nil
+	}
+	time := math.MaxInt
+	for _, w := range []*World{a, b} {
+		if i < w.events {
+			time = min(time, w.Event(i).time)
+		}
+	}
+	report := fmt.Sprintf("The runs first differ at time %d:\n  first:  %s\n  second: %s\n%s",
+		time, a.describeAt(i, time), b.describeAt(i, time), outcomes)
+	return Comparison{Time: time, report: report}, nil
+}
+
+func (w *World) standing() string {
+	if !w.Done() {
+		return fmt.Sprintf("is at time %d and not finished", w.time)
+	}
+	return fmt.Sprintf("ended at time %d with outcome %s", w.time, w.Outcome())
+}
+
+// describeAt tells what w has as its event number i, at the given time.
+func (w *World) describeAt(i, time int) string {
+	switch {
+	case i < w.events && w.Event(i).time == time:
+		return w.Event(i).String()
+	case i < w.events:
+		return fmt.Sprintf("nothing until time %d: %s", w.Event(i).time, w.Event(i))
+	case w.time < time && !w.Done():
+		return "not run that far"
+	}
+	return "nothing"
+}
+
+// String gives e's kind and fields, whatever the wording.
+func (e Event) String() string {
+	var fields []string
+	for _, name := range e.FieldNames() {
+		fields = append(fields, name+" = "+string(AppendJSON(nil, e.Get(name))))
+	}
+	return e.kind.Name + " {" + strings.Join(fields, ", ") + "}"
+}
+
+func sameEvent(a, b Event) bool {
+	if a.time != b.time || a.kind.Name != b.kind.Name {
+		return false
+	}
+	if a.kind != b.kind || a.custom != nil {
+		names := slices.Sorted(slices.Values(a.FieldNames()))
+		return slices.Equal(names, slices.Sorted(slices.Values(b.FieldNames()))) &&
+			!slices.ContainsFunc(names, func(name string) bool { return !sameValue(a.Get(name), b.Get(name)) })
+	}
+	for slot, kind := range a.kind.bodyKinds[:a.kind.Public] {
+		if kind == nil && a.numbers[slot] != b.numbers[slot] || kind != nil && !sameBody(a.body(slot), b.body(slot)) {
+			return false
+		}
+	}
+	return true
+}
+
+func sameValue(a, b any) bool {
+	bodyA, okA := a.(Body)
+	if bodyB, okB := b.(Body); okA && okB {
+		return sameBody(bodyA, bodyB)
+	}
+	return TypeName(a) == TypeName(b) && string(AppendJSON(nil, a)) == string(AppendJSON(nil, b))
+}
+
+// sameBody matches bodies of two worlds by name, and namesakes by position too.
+func sameBody(a, b Body) bool {
+	if a.kind != b.kind || a.Name() != b.Name() {
+		return false
+	}
+	if a.id == b.id {
+		return true
+	}
+	firstA, _ := a.w.FindKind(a.kind.id, a.Name())
+	firstB, _ := b.w.FindKind(b.kind.id, b.Name())
+	return a == firstA && b == firstB
+}
