@@ -15,11 +15,12 @@ const (
 	forecastVertices = 32
 )
 
-// after returns the steps later than time t.
-func after(t float64) steps {
-	// Floats that are not negative sort as their bits do, and integers are clamped without a branch.
-	first := min(max(int64(math.Float64bits(t+1)), 0), int64(math.Float64bits(64)))
-	return ^steps(0) << uint(int(math.Float64frombits(uint64(first))))
+// after returns the steps later than time t, and how far t is from the nearest step.
+func after(t float64) (later steps, gap float64) {
+	const whole = 0x1p52 // adding it rounds to a whole number, which is then in the low bits
+	nearest := -min(-min(t, maxWindow), 0) + whole
+	gap = nearest - whole - t
+	return ^steps(0) << ((math.Float64bits(nearest) + math.Float64bits(gap)>>63) & 63), math.Abs(gap)
 }
 
 // margin bounds how far rounding can take any point of m, within a window,
@@ -49,40 +50,38 @@ type silhouette struct {
 	above    [forecastVertices]uint32    // for each vertex, the other polygon's vertices of greater Y
 }
 
-// A passage sums up the crossings of vertices and edges.
+// A passage sums up the crossings of edges by vertices.
 type passage struct {
-	inside, unsure  steps // some vertex is surely inside; some vertex is too near an edge to tell
-	begun, maybeAny steps // the first crossing is surely past; it may be
-	ahead, maybeDue steps // the last crossing is surely to come; it may be
+	inside       steps // some vertex is inside the other polygon
+	begun, ended steps // the first crossing is past; the last one is
 }
 
 // A forecaster holds the scratch space of forecasts.
 type forecaster struct{ a, b silhouette }
 
 // changes returns the steps at which a.Collides(b, rule) may differ from the
-// step before, taking it to have been false before now. It is only wrong on the
-// safe side. Outside of near, the bodies are known to be apart.
+// step before, taking it to have been false before now. Outside of near the
+// bodies are known to be apart, and in any doubt all of near is returned.
 func (f *forecaster) changes(a, b *Mover, rule Rule, near steps) steps {
-	sure, unsure := steps(0), near
 	if a.Velocity == (Point{}) && b.Velocity == (Point{}) {
 		return 1
 	}
-	if bits.OnesCount64(uint64(near)) > 2 && max(len(a.Shape.vertices), len(b.Shape.vertices)) <= forecastVertices {
-		l := newLane(a.Velocity.Sub(b.Velocity), a.margin()+b.margin())
-		l.view(&f.a, a.Placed)
-		l.view(&f.b, b.Placed)
-		if l.compare(&f.a, &f.b) {
-			var p passage
-			l.pass(&p, &f.a, &f.b, 1)
-			l.pass(&p, &f.b, &f.a, -1)
-			sure, unsure = p.inside, p.unsure
-			if rule == OverlapRule { // convex polygons overlap from the first crossing to the last
-				sure, unsure = p.begun&p.ahead, p.maybeAny&p.maybeDue
-			}
-			unsure &= near &^ sure
-		}
+	always := near | near<<1
+	if near&(near>>2) == 0 || max(len(a.Shape.vertices), len(b.Shape.vertices)) > forecastVertices {
+		return always
 	}
-	return (sure ^ sure<<1) | unsure | unsure<<1
+	l := newLane(a.Velocity.Sub(b.Velocity), a.margin()+b.margin())
+	l.view(&f.a, a.Placed)
+	l.view(&f.b, b.Placed)
+	p := passage{ended: ^steps(0)}
+	if !l.compare(&f.a, &f.b) || !l.pass(&p, &f.a, &f.b, 1) || !l.pass(&p, &f.b, &f.a, -1) {
+		return always
+	}
+	colliding := p.inside
+	if rule == OverlapRule { // convex polygons overlap from the first crossing to the last
+		colliding = p.begun &^ p.ended
+	}
+	return colliding ^ colliding<<1
 }
 
 func newLane(velocity Point, margin float64) lane {
@@ -123,24 +122,29 @@ func (l *lane) compare(a, b *silhouette) bool {
 	return level == 0
 }
 
-// pass adds to p the crossings of b's edges by a's vertices, which gain heading in X at each step.
-func (l *lane) pass(p *passage, a, b *silhouette, heading float64) {
-	for i, above := range a.above[:a.n] {
-		v := a.vertices[i]
-		var inside, unsure steps
-		for edges := above ^ (above>>1 | above&1<<(b.n-1)); edges != 0; edges &= edges - 1 {
+// pass adds to p the crossings of b's edges by a's vertices, which gain heading
+// in X at each step. It fails if one is within the margin of an edge at some step.
+func (l *lane) pass(p *passage, a, b *silhouette, heading float64) bool {
+	last, all := uint(b.n-1)%32, uint32(1)<<b.n-1
+	var passing uint32 // the vertices that are neither above nor below all of b
+	for i := a.n - 1; i >= 0; i-- {
+		passing = passing<<1 | uint32(bit(a.above[i]-1 < all-1))
+	}
+	for ; passing != 0; passing &= passing - 1 {
+		i := bits.TrailingZeros32(passing)
+		v, above, inside := a.vertices[i], a.above[i], steps(0)
+		for edges := above ^ (above>>1 | above&1<<last); edges != 0; edges &= edges - 1 {
 			j := bits.TrailingZeros32(edges)
 			from, to := b.vertices[j], b.vertices[j+1]
 			slope := (to.X - from.X) / (to.Y - from.Y)
-			t := float64(heading * (from.X - v.X + float64(slope*(v.Y-from.Y))))
-			doubt := float64(l.margin * (l.perUnit + math.Abs(slope)))
-			maybePast, past := after(t-doubt), after(t+doubt)
+			past, gap := after(float64(heading * (from.X - v.X + float64(slope*(v.Y-from.Y)))))
+			if gap <= l.margin*(l.perUnit+math.Abs(slope)) {
+				return false
+			}
 			inside ^= past
-			unsure |= maybePast ^ past
-			p.begun, p.maybeAny = p.begun|past, p.maybeAny|maybePast
-			p.ahead, p.maybeDue = p.ahead|^maybePast, p.maybeDue|^past
+			p.begun, p.ended = p.begun|past, p.ended&past
 		}
-		p.inside |= inside &^ unsure
-		p.unsure |= unsure
+		p.inside |= inside
 	}
+	return true
 }

@@ -11,6 +11,8 @@ const (
 	cellLimit = 48
 	// samples is how many entries are looked at to choose the cells.
 	samples = 15
+	// aspect is how many times taller than the spacing of the entries a cell is.
+	aspect = 3
 )
 
 // A grid files boxes under the cell of their Min corner. That is the quickest
@@ -43,6 +45,9 @@ func (a *axis) cell(v float64) int {
 	}
 	return int(at)
 }
+
+// sample returns the kth of some indexes below n. Steps of the golden ratio fall in with no pattern in the input.
+func sample(k, n int) int { return int(uint64(uint32(k)*0x9e3779b9) * uint64(n) >> 32) }
 
 // A spread describes the boxes along one axis.
 type spread struct{ low, extent, size float64 }
@@ -77,18 +82,15 @@ func (g *grid) layOut(entries []entry) (largest Point) {
 	}
 	var xs, ys, widths, heights [samples]float64
 	for k := range samples {
-		// Steps of the golden ratio fall in with no pattern in the input.
-		box := entries[uint64(uint32(k)*0x9e3779b9)*uint64(len(entries))>>32].box
+		box := entries[sample(k, len(entries))].box
 		xs[k], ys[k], widths[k], heights[k] = box.Min.X, box.Min.Y, box.Max.X-box.Min.X, box.Max.Y-box.Min.Y
 	}
 	x, y := measure(xs[:], widths[:], low.X, high.X), measure(ys[:], heights[:], low.Y, high.Y)
 	n := len(entries)
-	side := math.Sqrt(x.extent * y.extent / float64(n))
-	if y.size > side { // tall boxes leave few rows, so there can be more columns
-		side = x.extent * min(y.size, y.extent) / max(y.extent, minProduct) / float64(n)
-	}
-	g.x, largest.X = x.cut(side, n)
-	g.y, largest.Y = y.cut(0, n/g.x.cells+1)
+	// Tall cells make for few rows, and it is starting on a row that costs.
+	height := max(y.size, aspect*math.Sqrt(x.extent*y.extent/float64(n)))
+	g.y, largest.Y = y.cut(height, n)
+	g.x, largest.X = x.cut(0, n/g.y.cells+1)
 	return largest
 }
 

@@ -18,6 +18,15 @@ type entry struct {
 	id  int
 }
 
+// appendEntry appends to entries, which must have room. It writes in place,
+// since copying a struct that was just assembled stalls the processor.
+func appendEntry(entries []entry, id int, box Box) []entry {
+	entries = entries[:len(entries)+1]
+	e := &entries[len(entries)-1]
+	e.box, e.id = box, id
+	return entries
+}
+
 // An Index proposes the ids whose boxes touch a given box. It only grows: when
 // a body moves its id is added again, and the caller's exact test turns down
 // what is stale. The zero Index is empty and ready. Copy one with Clone.
@@ -35,7 +44,7 @@ func (x *Index) Add(id int, box Box) {
 	if len(x.loose) == cap(x.loose) {
 		x.Grow(max(len(x.loose), 4))
 	}
-	x.loose = append(x.loose, entry{box, id})
+	x.loose = appendEntry(x.loose, id, box)
 }
 
 // Grow makes room for n more entries, which spares Add some copying.

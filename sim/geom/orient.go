@@ -18,11 +18,8 @@ const (
 func orient(a, b, c Point) int {
 	left, right := float64((b.X-a.X)*(c.Y-a.Y)), float64((b.Y-a.Y)*(c.X-a.X))
 	doubt := float64(2*ulp*(math.Abs(left)+math.Abs(right))) + minProduct
-	switch turn := left - right; {
-	case turn > doubt:
-		return 1
-	case turn < -doubt:
-		return -1
+	if turn := left - right; math.Abs(turn) > doubt {
+		return 2*bit(turn > 0) - 1
 	}
 	return orientClose(a, b, c)
 }

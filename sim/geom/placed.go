@@ -1,5 +1,7 @@
 package geom
 
+import "math/bits"
+
 // A Rule says when two polygons collide.
 type Rule int
 
@@ -50,10 +52,7 @@ func (p Placed) Collides(other Placed, rule Rule) bool {
 
 // vertex returns vertex i in place. The vertex after the last is the first.
 func (p Placed) vertex(i int) Point {
-	if i == len(p.Shape.vertices) {
-		i = 0
-	}
-	return p.Shape.vertices[i].Add(p.Offset)
+	return p.Shape.vertices[i*bit(i < len(p.Shape.vertices))].Add(p.Offset)
 }
 
 func (p Placed) arcBounds(a arc) Box {
@@ -69,19 +68,56 @@ func (p Placed) vertexIn(a arc, other Placed) (index int, ok bool) {
 		return 0, false
 	}
 	if a.edges() > arcEdges {
+		if !other.enters(other.Shape.outline(), p.arcBounds(a)) { // then all the vertices are on one side
+			if other.Contains(p.vertex(a.from)) {
+				return a.from, true
+			}
+			return 0, false
+		}
 		first, second := a.halves()
 		if index, ok = p.vertexIn(first, other); ok {
 			return index, true
 		}
 		return p.vertexIn(second, other)
 	}
-	for i, v := range p.Shape.vertices[a.from:a.to] {
-		if v = v.Add(p.Offset); target.Contains(v) && other.crossings(other.Shape.outline(), v) != even {
+	vertices, near := p.Shape.vertices[a.from:a.to], uint(0)
+	for i := len(vertices) - 1; i >= 0; i-- {
+		v := vertices[i].Add(p.Offset)
+		near = near<<1 | uint(bit(target.Min.X <= v.X)&bit(v.X <= target.Max.X)&bit(target.Min.Y <= v.Y)&bit(v.Y <= target.Max.Y))
+	}
+	for ; near != 0; near &= near - 1 {
+		i := bits.TrailingZeros(near)
+		if other.crossings(other.Shape.outline(), vertices[i].Add(p.Offset)) != even {
 			return a.from + i, true
 		}
 	}
 	return 0, false
 }
+
+// enters reports whether arc a of p shares a point with box.
+func (p Placed) enters(a arc, box Box) bool {
+	if !p.arcBounds(a).Touches(box) {
+		return false
+	}
+	if a.edges() > arcEdges {
+		first, second := a.halves()
+		return p.enters(first, box) || p.enters(second, box)
+	}
+	for i := a.from; i < a.to; i++ {
+		s, t := p.vertex(i), p.vertex(i+1)
+		u, v := box.Min, box.Max // the diagonal that runs across the edge
+		if (s.X < t.X) == (s.Y < t.Y) {
+			u.Y, v.Y = v.Y, u.Y
+		}
+		if between(s, t).Touches(box) && orient(s, t, u)*orient(s, t, v) <= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// between returns the box with opposite corners s and t.
+func between(s, t Point) Box { return Box{s, s}.Union(Box{t, t}) }
 
 // A parity tells how often the ray going right from a point crosses some edges.
 type parity int
@@ -109,19 +145,29 @@ func (p Placed) crossings(a arc, point Point) parity {
 			return min(count^p.crossings(second, point), onEdge)
 		}
 	}
-	count, to := even, p.vertex(a.to)
-	for i := a.to - 1; i >= a.from; i-- {
-		from := p.Shape.vertices[i].Add(p.Offset)
-		if rise := bit(to.Y > point.Y) - bit(from.Y > point.Y); rise != 0 {
-			side := orient(from, to, point)
-			if side == 0 {
-				return onEdge
-			}
-			count ^= parity(bit(side == rise))
-		} else if from.Y == point.Y && (from.X == point.X || to.Y == point.Y && (from.X < point.X) != (to.X < point.X)) {
+	// Sets of the arc's vertices, as bits. Building them takes no unpredictable branch.
+	above, level := uint(bit(p.vertex(a.to).Y > point.Y)), uint(0)
+	vertices := p.Shape.vertices[a.from:a.to]
+	for i := len(vertices) - 1; i >= 0; i-- {
+		y := vertices[i].Y + p.Offset.Y
+		above, level = above<<1|uint(bit(y > point.Y)), level<<1|uint(bit(y == point.Y))
+	}
+	for ; level != 0; level &= level - 1 {
+		i := a.from + bits.TrailingZeros(level)
+		from, to := p.vertex(i), p.vertex(i+1)
+		if from.X == point.X || to.Y == point.Y && (from.X < point.X) != (to.X < point.X) {
 			return onEdge
 		}
-		to = from
+	}
+	count := even
+	for edges := (above ^ above>>1) & (1<<len(vertices) - 1); edges != 0; edges &= edges - 1 {
+		i := a.from + bits.TrailingZeros(edges)
+		from, to := p.vertex(i), p.vertex(i+1)
+		side := orient(from, to, point)
+		if side == 0 {
+			return onEdge
+		}
+		count ^= parity(bit(side > 0) ^ bit(from.Y > point.Y))
 	}
 	return count
 }
@@ -141,13 +187,13 @@ func (p Placed) meets(a arc, q Placed, b arc) bool {
 	}
 	for i := a.from; i < a.to; i++ {
 		s, t := p.vertex(i), p.vertex(i+1)
-		edge := Box{s, s}.Union(Box{t, t})
+		edge := between(s, t)
 		if !edge.Touches(target) {
 			continue
 		}
 		for j := b.from; j < b.to; j++ {
 			u, v := q.vertex(j), q.vertex(j+1)
-			if edge.Touches(Box{u, u}.Union(Box{v, v})) &&
+			if edge.Touches(between(u, v)) &&
 				orient(s, t, u)*orient(s, t, v) <= 0 && orient(u, v, s)*orient(u, v, t) <= 0 {
 				return true
 			}

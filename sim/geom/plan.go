@@ -40,7 +40,7 @@ func (p *pace) shorten(window int) int {
 
 // plan starts a window.
 func (s *Sweep) plan(q *question, m *meter) {
-	s.window, s.step = s.pace.next(), 0
+	s.window, s.step, s.slant = s.pace.next(), 0, chooseSlant(q)
 	for s.window > 1 && !s.planAhead(q, m) && m.err == nil {
 		s.window = s.pace.shorten(s.window)
 	}
@@ -50,16 +50,32 @@ func (s *Sweep) plan(q *question, m *meter) {
 	s.sortWatches(m)
 }
 
-// planNow plans a window of one step, which needs no margins and keeps only the pairs that collide.
-func (s *Sweep) planNow(q *question, m *meter) {
-	boxes := resize(s.boxes, q.n)[:0]
+// load lists the box that each body sweeps in the window, and empties the watches.
+func (s *Sweep) load(q *question, m *meter) {
+	boxes, last := resize(s.boxes, q.n)[:0], float64(s.window-1)
+	s.velocities, s.watches = resize(s.velocities, q.n), resize(s.watches, q.n)[:0]
+	exact := s.window == 1 && s.slant == slant{}
 	for id := 0; id < q.n && m.charge(1); id++ {
-		if body := q.body(id); body.Shape != nil {
-			boxes = append(boxes, entry{body.Bounds(), id})
+		body := q.body(id)
+		if body.Shape == nil {
+			continue
 		}
+		box, velocity := body.Bounds(), body.Velocity
+		if s.slant != (slant{}) {
+			box, velocity = s.slant.bounds(body.Placed), s.slant.turn(velocity)
+		}
+		if !exact {
+			box, s.velocities[id] = swept(box, velocity.Scale(last), body.margin()), velocity
+		}
+		boxes = appendEntry(boxes, id, box)
 	}
-	s.boxes, s.watches = boxes, s.watches[:0]
-	s.joiner.join(boxes, m, func(entries []entry, matches []match) bool {
+	s.boxes = boxes
+}
+
+// planNow plans a window of one step, which keeps only the pairs that collide.
+func (s *Sweep) planNow(q *question, m *meter) {
+	s.load(q, m)
+	s.joiner.join(s.boxes, m, func(entries []entry, matches []match) bool {
 		for _, match := range matches {
 			idA, idB := entries[match.a].id, entries[match.b].id
 			a, b := q.body(idA).Placed, q.body(idB).Placed
@@ -77,25 +93,15 @@ func (s *Sweep) planNow(q *question, m *meter) {
 // planAhead watches the pairs whose boxes will touch in the window. It gives
 // up if there are so many that a shorter window would be quicker or smaller.
 func (s *Sweep) planAhead(q *question, m *meter) bool {
-	last := float64(s.window - 1)
-	boxes := resize(s.boxes, q.n)[:0]
-	s.velocities = resize(s.velocities, q.n)
-	for id := 0; id < q.n && m.charge(1); id++ {
-		if body := q.body(id); body.Shape != nil {
-			boxes = append(boxes, entry{swept(body.Bounds(), body.Velocity.Scale(last), body.margin()), id})
-			s.velocities[id] = body.Velocity
-		}
-	}
-	s.boxes, s.watches = boxes, s.watches[:0]
-
-	allowance, room := 8*len(boxes)+256, 8*len(boxes)+1<<18
-	window := steps(1)<<s.window - 1
-	return s.joiner.join(boxes, m, func(entries []entry, matches []match) bool {
+	s.load(q, m)
+	allowance, room := 8*len(s.boxes)+256, 8*len(s.boxes)+1<<18
+	window, middle := steps(1)<<s.window-1, float64(s.window-1)/2
+	return s.joiner.join(s.boxes, m, func(entries []entry, matches []match) bool {
 		n := len(s.watches)
 		watches := slices.Grow(s.watches, len(matches))[:n+len(matches)]
 		for _, match := range matches {
 			a, b := &entries[match.a], &entries[match.b]
-			due := window & meeting(&a.box, &b.box, s.velocities[a.id], s.velocities[b.id], last/2)
+			due := window & meeting(&a.box, &b.box, s.velocities[a.id], s.velocities[b.id], middle)
 			watches[n] = watch{pair: MakePair(min(a.id, b.id), max(a.id, b.id)), due: due}
 			n += bit(due != 0)
 			allowance += 8*int(due&1) - 1 // no window can avoid a pair that touches already
@@ -117,7 +123,9 @@ func swept(box Box, travel Point, margin float64) Box {
 func meeting(a, b *Box, va, vb Point, middle float64) steps {
 	fromX, toX := meetingAlong(b.Min.X-a.Max.X, b.Max.X-a.Min.X, va.X, vb.X, middle)
 	fromY, toY := meetingAlong(b.Min.Y-a.Max.Y, b.Max.Y-a.Min.Y, va.Y, vb.Y, middle)
-	return after(max(fromX, fromY)+middle) &^ after(min(toX, toY)+middle)
+	begun, _ := after(max(fromX, fromY) + middle)
+	ended, _ := after(min(toX, toY) + middle)
+	return begun &^ ended
 }
 
 // meetingAlong is meeting on one axis, with times counted from the middle. The

@@ -26,11 +26,14 @@ type Sweep struct {
 	window, step int     // the steps planned, and how many of them have been answered
 	watches      []watch // ascending
 	pairs        []Pair
+	unfinished   bool // whether the last call ended in an error or a panic
 
 	// Scratch space.
+	slant      slant
 	boxes      []entry
 	velocities []Point
 	sorted     []watch
+	due        []int32
 	joiner     joiner
 	forecaster *forecaster
 }
@@ -63,9 +66,14 @@ func (s *Sweep) Invalidate() {
 // exactly once. After any other change, to n and rule too, call Invalidate.
 //
 // Colliding reports its work to spend, about a unit for each body or pair that
-// it handles, and gives up with the first error that spend returns.
+// it handles, and gives up with the first error that spend returns. Spend may
+// also panic. Either way the next call starts afresh.
 func (s *Sweep) Colliding(n int, body func(id int) Mover, rule Rule, spend func(units int) error) ([]Pair, error) {
 	q, m := question{n, body, rule}, meter{spend: spend, owed: 1}
+	if s.unfinished {
+		s.Invalidate()
+	}
+	s.unfinished = true
 	if s.step == s.window {
 		s.plan(&q, &m)
 	}
@@ -73,9 +81,9 @@ func (s *Sweep) Colliding(n int, body func(id int) Mover, rule Rule, spend func(
 		s.answer(&q, &m)
 	}
 	if m.settle(); m.err != nil {
-		s.Invalidate()
 		return nil, m.err
 	}
+	s.unfinished = false
 	s.step++
 	s.pace.age++
 	return s.pairs, nil
@@ -83,15 +91,22 @@ func (s *Sweep) Colliding(n int, body func(id int) Mover, rule Rule, spend func(
 
 // answer looks at the watches that are due and lists those that collide.
 func (s *Sweep) answer(q *question, m *meter) {
-	s.pairs = resize(s.pairs, len(s.watches))
-	pairs, watches, n, now := s.pairs, s.watches, 0, steps(1)<<s.step
+	// Two plain passes without branches are quicker than one with.
+	s.due, s.pairs = resize(s.due, len(s.watches)), resize(s.pairs, len(s.watches))
+	watches, due, pairs, step, n := s.watches, s.due, s.pairs, uint(s.step)%64, 0
 	for i := range watches {
-		w := &watches[i]
-		if w.due&now != 0 && !m.charge(s.look(w, q)) {
+		due[n] = int32(i)
+		n += int(watches[i].due >> step & 1)
+	}
+	for _, i := range due[:n] {
+		if !m.charge(s.look(&watches[i], q)) {
 			return
 		}
-		pairs[n] = w.pair
-		n += bit(w.colliding)
+	}
+	n = 0
+	for i := range watches {
+		pairs[n] = watches[i].pair
+		n += bit(watches[i].colliding)
 	}
 	s.pairs = pairs[:n]
 	m.charge(len(watches) / 16)
@@ -114,4 +129,7 @@ func (s *Sweep) look(w *watch, q *question) int {
 }
 
 // testUnits is the work of testing two polygons.
-func testUnits(a, b *Polygon) int { return 1 + (len(a.vertices)+len(b.vertices))/32 }
+func testUnits(a, b *Polygon) int {
+	n, m := len(a.vertices), len(b.vertices)
+	return 1 + min(n, m)/8 + max(n, m)/1024
+}

@@ -1,0 +1,147 @@
+package geom
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestNewPolygonRefuses(t *testing.T) {
+	const crosses = "the outline crosses itself at or after the edge to "
+	for _, c := range []struct {
+		vertices []Point
+		want     string
+	}{
+		{nil, "a polygon needs at least three vertices, got 0"},
+		{points(0, 0, 1, 1), "a polygon needs at least three vertices, got 2"},
+		{regular(10_001, 1), "a polygon may have at most 10,000 vertices, got 10001"},
+		{points(0, 0, math.NaN(), 0, 0, 1), "vertex 2 (NaN,0) is not within the limit of ±1e15"},
+		{points(0, 0, 1, 0, 0, 2e15), "vertex 3 (0,2e+15) is not within the limit of ±1e15"},
+		{points(0, 0, 4, 0, 4, 0, 0, 4), "repeated vertex: vertex 3 (4,0) is the same as vertex 2"},
+		{points(0, 0, 4, 0, 0, 4, 0, 0), "repeated vertex: vertex 4 (0,0) is the same as vertex 1; leave it out"},
+		{points(0, 0, 4, 0, 0, 4, 0, 0, 4, 0, 0, 4), "repeated vertex: vertex 4 (0,0) is the same as vertex 1"},
+		{points(0, 0, 1, 1, 2, 2), "the polygon has no area"},
+		{points(0, 5, 2, 5, 1, 5, 3, 5), "the polygon has no area"},
+		{points(0.1, 0.3, 0.2, 0.6, 0.3, 0.9), "the polygon has no area"},
+		{points(0, 0, 4, 0, 4, 4, 2, 1, 0, 4), "the polygon is not convex: it has a dent at vertex 4 (2,1)"},
+		{points(2, 1e-9, 4, 0, 4, 4, 0, 4, 0, 0), "the polygon is not convex: it has a dent at vertex 1 (2,1e-09)"},
+		{points(0, 0, 4e-200, 0, 1e-200, 1e-200, 0, 4e-200), "the polygon is not convex: it has a dent at vertex 3"},
+		{points(0, 0, 4, 4, 4, 0, 0, 4), crosses + "vertex 2 (4,4)"},
+		{points(0, 10, 6, -8, -9, 3, 9, 3, -6, -8), crosses + "vertex 2 (6,-8)"},
+		{points(0, 0, 3, 0, 1, 0, 4, 0, 0, 4), "the outline crosses itself: it doubles back to vertex 3 (1,0)"},
+	} {
+		if _, err := NewPolygon(c.vertices); err == nil || !strings.HasPrefix(err.Error(), c.want) {
+			t.Errorf("got %v, want %s", err, c.want)
+		}
+	}
+}
+
+func TestManyTinyDentsMakeALargeOne(t *testing.T) {
+	vertices := points(1, 2, 0, 2)
+	for i := range 9000 {
+		x := float64(i) / 9000
+		vertices = append(vertices, Point{x, 1 + 1e-9*x*(1-x)})
+	}
+	if _, err := NewPolygon(append(vertices, Point{1, 1})); err == nil || !strings.Contains(err.Error(), "dent") {
+		t.Errorf("got %v, want a dent", err)
+	}
+}
+
+func TestNewPolygonAccepts(t *testing.T) {
+	for _, vertices := range [][]Point{
+		points(0, 0, 2, 0, 4, 0, 4, 4, 0, 4, 0, 2),
+		points(0, 0, 1, 0, 0.5, 1e-20),
+		points(1e15-1, 1e15-1, 1e15, 1e15-1, 1e15, 1e15),
+		points(0, 0, 5e-324, 0, 0, 5e-324),
+		points(0, 0.3, 1, 0.30000000000000004, 2, 0.3, 1, 1),
+		regular(MaxVertices, 1),
+		subdivided(regular(5, 1), 2000),
+	} {
+		polygon(t, vertices)
+		slices.Reverse(vertices)
+		polygon(t, vertices)
+	}
+}
+
+func TestComputedPointsOnEdgesAreForgiven(t *testing.T) {
+	r := seeded(1)
+	for range 3000 {
+		vertices, origin := regular(3+r.IntN(5), 1), lattice(r, 9).Scale(pick(r, 0, 0.1, 1e3, 1e9))
+		u, v := Point{uniform(r, 1, 9), uniform(r, -1, 1)}, Point{uniform(r, -0.5, 0.5), uniform(r, 1, 9)}
+		for i, p := range vertices {
+			vertices[i] = origin.Add(Point{dot(u, p), dot(v, p)})
+		}
+		polygon(t, subdivided(vertices, 2+r.IntN(9)))
+	}
+}
+
+func TestPolygonKeepsItsOwnVertices(t *testing.T) {
+	for _, n := range []int{3, 4, 5, 8, 9, 13, 100} {
+		given := regular(n, 3)
+		p, want := polygon(t, given), slices.Clone(given)
+		clear(given)
+		var sum Point
+		bounds := Box{want[0], want[0]}
+		for _, v := range want {
+			sum, bounds = sum.Add(v), bounds.Union(Around(v, 0))
+		}
+		if center := (Point{sum.X / float64(n), sum.Y / float64(n)}); p.Center() != center || p.Bounds() != bounds {
+			t.Errorf("%d vertices: center %v, bounds %v; want %v, %v", n, p.Center(), p.Bounds(), center, bounds)
+		}
+		if !slices.Equal(p.Vertices(), want) {
+			t.Errorf("got %v, want %v", p.Vertices(), want)
+		}
+	}
+}
+
+// modelConvex reports whether distinct vertices, not all on a line, are all on one side of every edge.
+func modelConvex(vertices []Point) bool {
+	sides := map[int]bool{}
+	for i, a := range vertices {
+		b := vertices[(i+1)%len(vertices)]
+		for j, c := range vertices {
+			if j != i && c == a || c != a && c != b && modelOnEdge(a, b, c) {
+				return false
+			}
+			sides[modelOrient(a, b, c)] = true
+		}
+	}
+	return sides[1] != sides[-1]
+}
+
+// checkJudgement takes each two bytes as a vertex. On so coarse a lattice nothing is within rounding error.
+func checkJudgement(t *testing.T, data []byte, exponent int8) {
+	var vertices []Point
+	for i := 0; i+1 < min(len(data), 24); i += 2 {
+		vertices = append(vertices, Point{float64(int8(data[i])), float64(int8(data[i+1]))}.Scale(math.Ldexp(1, 4*int(exponent)-468)))
+	}
+	if _, err := NewPolygon(vertices); (err == nil) != modelConvex(vertices) {
+		t.Fatalf("NewPolygon(%v): %v", vertices, err)
+	}
+}
+
+func TestNewPolygonEqualsTheModel(t *testing.T) {
+	r := seeded(2)
+	for range 5000 {
+		data := make([]byte, 2*(3+r.IntN(4)))
+		for i := range data {
+			data[i] = byte(r.IntN(4))
+		}
+		checkJudgement(t, data, pick[int8](r, 117, 117, 117, -128))
+	}
+}
+
+func FuzzNewPolygon(f *testing.F) {
+	f.Add([]byte{0, 0, 4, 0, 4, 4, 0, 4}, int8(117), 1.0, 0.5)
+	f.Add([]byte{0, 0, 2, 0, 4, 0, 2, 1, 2, 5}, int8(-100), math.Inf(1), 5e-324)
+	f.Fuzz(func(t *testing.T, data []byte, exponent int8, x, y float64) {
+		checkJudgement(t, data, exponent)
+		p, err := NewPolygon(points(0, 0, 1, 0, x, y, 0, 1))
+		for i := 0; err == nil && i < 4; i++ {
+			if v := p.Vertices()[i]; !(Placed{Shape: p}).Contains(v) {
+				t.Errorf("%v does not contain %v", p.Vertices(), v)
+			}
+		}
+	})
+}
