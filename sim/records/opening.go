@@ -8,8 +8,11 @@ import (
 	"unicode"
 )
 
-// maxOpeningLines bounds the titles and headers that wait for the first record.
-const maxOpeningLines = 20
+// These bound the titles that wait for the first record, and so the time spent on a wrong file.
+const (
+	maxOpeningLines = 20
+	maxTitleBytes   = 4 << 10
+)
 
 type numberedLine struct {
 	text   []byte
@@ -20,7 +23,7 @@ type numberedLine struct {
 // that line tells which separator the lines above it are to be judged by.
 // It returns the lines that are neither blank nor comments.
 func readOpening(lines *lineReader, format *Format) (opening []numberedLine, separator byte, err error) {
-	for len(opening) <= maxOpeningLines {
+	for held := 0; len(opening) <= maxOpeningLines && held <= maxLineBytes; {
 		line, ok := lines.next()
 		if !ok {
 			break
@@ -36,6 +39,7 @@ func readOpening(lines *lineReader, format *Format) (opening []numberedLine, sep
 			continue
 		}
 		opening = append(opening, numberedLine{bytes.Clone(line), lines.number})
+		held += len(line)
 		if format.looksLikeRecord(line) {
 			break
 		}
@@ -87,7 +91,7 @@ func (f *Format) chooseSeparator(line []byte) byte {
 			return separator
 		}
 		numbers := 0
-		for _, field := range fields {
+		for _, field := range fields[:min(len(fields), 100)] {
 			if _, _, err := parseNumber(trim(field.text)); err == nil {
 				numbers++
 			}
@@ -108,7 +112,7 @@ func (f *Format) fits(line []byte, separator byte) bool {
 // looksLikeRecord reports whether line may be meant as a record, even one with
 // a typo or the wrong separator.
 func (f *Format) looksLikeRecord(line []byte) bool {
-	if f.fewestNumbers() == 0 {
+	if f.fewestNumbers() == 0 || len(bytes.TrimRight(line, separators+` "`)) > maxTitleBytes {
 		return true
 	}
 	if fields, _ := split(nil, line, '|'); len(fields) > 1 && hasNumeric(fields) {
@@ -120,6 +124,7 @@ func (f *Format) looksLikeRecord(line []byte) bool {
 // apparentSeparator returns the character that cuts line into something like
 // a record, or 0. A title such as "Homework 7, March 3, 2014" has none.
 func (f *Format) apparentSeparator(line []byte) rune {
+	line = line[:min(len(line), maxTitleBytes)]
 	enough := max(1, min(2, f.fewestNumbers()))
 	for _, separator := range separators + " :/-_.lI" {
 		pieces := bytes.Split(line, []byte{byte(separator)})

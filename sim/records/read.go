@@ -83,14 +83,13 @@ func (r *reader) explainFirst(line []byte, err error) error {
 	const sampleLines = 100
 	format, separator := r.parser.format, r.parser.separator
 	fitting := slices.DeleteFunc(slices.Clone(r.siblings), func(f *Format) bool { return !f.fits(line, separator) })
-	for range sampleLines {
+	for i := 0; i < sampleLines && len(fitting) > 0; i++ {
 		line, _, ok := r.next()
 		if !ok {
 			break
 		}
 		if format.fits(line, separator) {
 			fitting = nil
-			break
 		}
 	}
 	if len(fitting) > 0 {

@@ -100,6 +100,7 @@ func TestRecords(t *testing.T) {
 		{ricks, "boardname|x0|y0|length|dx|dy\n137|100.0|1e2|5|0.5|1", "137/100/100/5/0.5/1"},
 		{boards, "137|1|5|5|137|137|137|137", "137/1/5/5/137/137/137/137"},
 		{boards, "name,pull,x,y,rightboard,up,left,down,x1,y1\na,1,5,5,a,a,a,a,7,8\nb,1,5,5,a,a,a,a,,", "a/1/5/5/a/a/a/a/7/8\nb/1/5/5/a/a/a/a"},
+		{boards, "Boards" + strings.Repeat(",", 5000) + "\nname,gravity,portalx,portaly,right,up,left,down" + strings.Repeat(",x,y", 2500) + "\na,1,5,5,a,a,a,a", "a/1/5/5/a/a/a/a"},
 		{asteroids, "name|dx|dy|vertices\nA|1|0|0|0|2|0|1|2.5||", "A/1/0/0/0/2/0/1/2.5"},
 		{names, "Name\nname\nSmith, J\n137\n\"#1\"", "name\nSmith, J\n137\n#1"},
 		{names, "Bird\nPig", "Bird\nPig"},

@@ -103,6 +103,7 @@ func TestRefusals(t *testing.T) {
 		{pigs, "name|x|y|radius\na" + pig, `f:2: got 1 field` + wantPig + advice},
 		{pigs, "Dear all,\nsee below.", `f:1: got "Dear all,", want pigs as name|x|y|radius` + advice},
 		{pigs, strings.Repeat("words\n", 30) + pig, `f:1: got "words", want pigs as name|x|y|radius` + advice},
+		{pigs, strings.Repeat("words ", 1000) + pig, `f:1: got 1 field` + wantPig + advice},
 		{masses, "1O\n2", `f:1: field 1 (mass): got "1O", want a number`},
 
 		// Headers.
