@@ -36,6 +36,9 @@ type Game struct {
 	// ExplainFinish gives the reason for a finish event.
 	ExplainFinish func(e Event) string
 
+	// Scenery says how its worlds look.
+	Scenery *Scenery
+
 	// NewEngine makes the rows and caches of a world with no bodies.
 	NewEngine func(w *World) Engine
 

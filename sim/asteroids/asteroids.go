@@ -29,6 +29,7 @@ var Game = sim.Define(&sim.Game{
 	ExplainFinish: explainFinish,
 	Wordings:      wordings(),
 	Files:         []*sim.File{asteroidsFile()},
+	Scenery:       scenery(),
 	NewEngine:     newEngine,
 })
 

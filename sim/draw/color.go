@@ -49,9 +49,12 @@ const (
 	black = fixed | 0x14181f
 )
 
+// SeriesLength is the number of colours after which [Series] repeats.
+const SeriesLength = 7
+
 // Series returns the i-th of a cycle of colours for telling things apart. Green comes last.
 func Series(i int) Color {
-	series := [...]Color{Red, Blue, Orange, Purple, Cyan, Brown, Green}
+	series := [SeriesLength]Color{Red, Blue, Orange, Purple, Cyan, Brown, Green}
 	return series[i%len(series)]
 }
 

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 
@@ -14,13 +15,19 @@ const em = 24
 // A Layout makes pictures of the successive frames of one world. It remembers
 // where labels were, so that they do not hop about.
 type Layout struct {
-	// Aspect is the pictures' width over their height; 0 takes the scene's own.
-	Aspect float64
+	// Size is the pictures' size in units. If it is zero, each takes its scene's own.
+	Size geom.Point
 	// Bare leaves out the title, status and caption.
 	Bare bool
 
 	face  *typeface
 	slots labelSlots
+}
+
+// SizeFor returns the size at which labels look right in a picture that is aspect times as wide as high.
+func SizeFor(aspect float64) geom.Point {
+	const leastWidth, leastHeight = 900, 1040
+	return pt(max(leastHeight*aspect, leastWidth), max(leastHeight, leastWidth/aspect))
 }
 
 // A tiling puts equal panels in rows.
@@ -68,10 +75,7 @@ func (l *Layout) Picture(s *Scene) *Picture {
 	if l.face == nil {
 		l.face = newTypeface()
 	}
-	size := pt(1600, 1040)
-	if l.Aspect > 0 {
-		size = pt(max(size.Y*l.Aspect, 900), max(size.Y, 900/l.Aspect))
-	}
+	size := cmp.Or(l.Size, SizeFor(1.6))
 	const margin = 0.6 * em
 	top, bottom := 2.7*em, 2.3*em
 	if l.Bare {
@@ -84,7 +88,7 @@ func (l *Layout) Picture(s *Scene) *Picture {
 		before, after = pt(1.5*text, 2.7*text), pt(1.5*text, 1.6*text)
 	}
 	t := tile(n, field.Max.Sub(field.Min), size.Sub(pt(2*margin, top+bottom)), before, after)
-	if l.Aspect == 0 {
+	if l.Size == (geom.Point{}) {
 		size = t.size().Add(pt(2*margin, top+bottom))
 		size = pt(math.Round(max(size.X, 24*em)), math.Round(size.Y))
 	}

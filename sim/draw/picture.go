@@ -16,6 +16,14 @@ type Picture struct {
 	Groups []Group
 }
 
+// Len returns the number of items.
+func (p *Picture) Len() (items int) {
+	for _, g := range p.Groups {
+		items += len(g.Items)
+	}
+	return items
+}
+
 // A Group is a list of items that are cut off at the edge of a box.
 type Group struct {
 	Clip  geom.Box

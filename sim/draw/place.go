@@ -2,6 +2,7 @@ package draw
 
 import (
 	"math"
+	"slices"
 
 	"simrepl/sim/geom"
 )
@@ -75,7 +76,7 @@ func (p *placer) placeShapes() {
 				continue
 			}
 			extent, visible := p.place(s, layer, weight)
-			if visible && s.Label != "" && s.Kind != Text && (named <= crowd || s.Notable) {
+			if visible && s.Label != "" && s.Kind != Text && (named <= crowd || slices.Contains(p.scene.Notable, s.Body)) {
 				p.labels = append(p.labels, label{shape: s, around: extent})
 			}
 		}
@@ -129,7 +130,7 @@ func (p *placer) place(s *Shape, layer Layer, weight float64) (extent geom.Box, 
 		}
 		p.add(s.Panel, item)
 	}
-	if s.Heading != (geom.Point{}) && weight == 1 && !p.inTerminal() && v.box.Contains(middle(extent)) && radius < 20*p.em {
+	if s.Heading != (geom.Point{}) && !s.Resting && weight == 1 && !p.inTerminal() && v.box.Contains(middle(extent)) && radius < 20*p.em {
 		p.addArrow(s, extent, v.direction(s.Heading))
 	}
 	return extent, layer != Trails

@@ -8,6 +8,7 @@ package draw
 
 import (
 	"fmt"
+	"strings"
 
 	"simrepl/sim/geom"
 )
@@ -26,6 +27,9 @@ type Scene struct {
 	Field   geom.Box // what each panel shows
 	YUp     bool
 	Panels  []Panel // none means one plain panel
+	Notable []int   // the bodies that keep their labels in a crowd
+	// OutOfView counts the bodies that were left out for being outside the Field.
+	OutOfView int
 
 	layers [layerCount]layer
 	kept   int
@@ -52,6 +56,7 @@ type Layer uint8
 // The layers, from back to front.
 const (
 	Trails Layer = iota
+	Ground       // signs that lie under the bodies
 	Still        // bodies and scenery that do not move
 	Moving
 	Marks  // where events happened
@@ -84,10 +89,10 @@ type Shape struct {
 	Points []geom.Point // not copied
 	// Heading is the direction of an arrow beside the shape, if it is not zero.
 	Heading geom.Point
+	// Resting keeps the Heading for the face, but draws no arrow.
+	Resting bool
 	// Label names the shape; for Text it is the text.
 	Label string
-	// Notable keeps the label in a crowd, where the others are left out.
-	Notable bool
 	// Body is a positive number by which a viewer can ask about the shape, or 0.
 	Body int
 }
@@ -156,25 +161,32 @@ func (s *Scene) Clear() {
 	*s = empty
 }
 
-// Note says what was thinned, or is "" if nothing was.
+// Thinned says what was left out for being past a limit, or is "" if nothing was.
+func (s *Scene) Thinned() string { return strings.Join(s.thinned(len(s.Panels)), ", ") }
+
+// Note says all that a picture of the scene leaves out.
 func (s *Scene) Note() string { return s.note(len(s.Panels)) }
 
 func (s *Scene) note(panelsShown int) string {
+	notes := s.thinned(panelsShown)
+	if s.OutOfView > 0 {
+		notes = append(notes, fmt.Sprintf("%d out of view", s.OutOfView))
+	}
+	return strings.Join(notes, ", ")
+}
+
+func (s *Scene) thinned(panelsShown int) (notes []string) {
 	offered := 0
 	for i := range s.layers {
 		offered += s.layers[i].offered
 	}
-	note := ""
 	if offered > s.kept {
-		note = fmt.Sprintf("showing %d of %d shapes", s.kept, offered)
+		notes = append(notes, fmt.Sprintf("showing %d of %d shapes", s.kept, offered))
 	}
 	if all := len(s.Panels) + s.hidden; all > panelsShown {
-		if note != "" {
-			note += ", "
-		}
-		note += fmt.Sprintf("showing %d of %d boards", panelsShown, all)
+		notes = append(notes, fmt.Sprintf("showing %d of %d boards", panelsShown, all))
 	}
-	return note
+	return notes
 }
 
 // field returns Field, widened where it is too narrow to show anything.

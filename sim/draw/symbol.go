@@ -23,11 +23,16 @@ const (
 
 // radius returns the symbol's size in ems.
 func (s Symbol) radius() float64 {
-	return [...]float64{NoSymbol: 0, Dot: 0.2, Block: 0.34, Burst: 0.52, Cross: 0.3, Diamond: 0.32, Ring: 0.22, Target: 0.5}[s]
+	return [...]float64{NoSymbol: 0, Dot: 0.2, Block: 0.34, Burst: 0.6, Cross: 0.24, Diamond: 0.3, Ring: 0.22, Target: 0.5}[s]
 }
 
 func (s Symbol) glyph() string {
 	return [...]string{NoSymbol: "·", Dot: "•", Block: "■", Burst: "*", Cross: "×", Diamond: "◆", Ring: "o", Target: "◎"}[s]
+}
+
+// Hit returns the mark for a place where two things met.
+func Hit(panel int, at geom.Point) Shape {
+	return Shape{Kind: Mark, Symbol: Burst, Panel: panel, At: at, Stroke: Red, Fill: Yellow}
 }
 
 // A Face says what a circle is a picture of.
@@ -38,6 +43,7 @@ const (
 	NoFace Face = iota
 	BirdFace
 	PigFace
+	PoppedFace
 )
 
 // star returns the outline of a star whose inner corners lie at the given share of its radius.
@@ -88,7 +94,7 @@ func (p *placer) addSymbol(s *Shape, at geom.Point, radius float64, roomy bool) 
 
 // addFace draws within the circle, so that its outline stays the true one.
 func (p *placer) addFace(s *Shape, at geom.Point, radius float64, toward geom.Point) {
-	if s.Face == PigFace {
+	if s.Face != BirdFace {
 		toward = pt(1, 0)
 	}
 	upright := math.Copysign(1, toward.X)
@@ -101,6 +107,15 @@ func (p *placer) addFace(s *Shape, at geom.Point, radius float64, toward geom.Po
 		p.add(s.Panel, Item{Kind: Polygon, Points: beak, Fill: Yellow, Stroke: black, Width: radius / 18})
 		disc(0.14, -0.36, 0.29, white)
 		disc(0.22, -0.34, 0.14, black)
+		return
+	}
+	if s.Face == PoppedFace {
+		stroke := func(a, b geom.Point) { p.add(s.Panel, line(s.Stroke, radius/9, a, b)) }
+		for _, eye := range [...]float64{-0.38, 0.38} {
+			stroke(spot(eye-0.15, -0.38), spot(eye+0.15, -0.08))
+			stroke(spot(eye-0.15, -0.08), spot(eye+0.15, -0.38))
+		}
+		stroke(spot(-0.25, 0.4), spot(0.25, 0.4))
 		return
 	}
 	p.add(s.Panel, line(fixed|0xa6ebcd, 0.56*radius, spot(-0.14, 0.24), spot(0.14, 0.24)))

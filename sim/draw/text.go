@@ -89,3 +89,16 @@ func (t *typeface) advance(r rune) float64 {
 	t.advances[r] = width
 	return width
 }
+
+// PrintableLines is [Printable] for text that keeps its line breaks and tabs.
+func PrintableLines(text string) string {
+	var b strings.Builder
+	for {
+		end := strings.IndexAny(text, "\n\t")
+		if end < 0 {
+			return b.String() + Printable(text)
+		}
+		b.WriteString(Printable(text[:end]) + text[end:end+1])
+		text = text[end+1:]
+	}
+}

@@ -48,6 +48,7 @@ var Game = sim.Define(&sim.Game{
 	ExplainFinish: explainFinish,
 	Wordings:      wordings(),
 	Files:         []*sim.File{boardsFile(), ricksFile()},
+	Scenery:       scenery(),
 	NewEngine:     newEngine,
 })
 

@@ -1,0 +1,103 @@
+// Package export writes a world as a picture, an animation, a web page or a table.
+package export
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"simrepl/sim"
+	"simrepl/sim/draw"
+	"simrepl/sim/film"
+)
+
+// Options adjusts an export. The zero value is the usual one.
+type Options struct {
+	Width, Height int        // of a picture, in pixels; one that is 0 follows from the other and the scene
+	Theme         draw.Theme // of a picture; a page follows its viewer's
+	Title         string     // in place of the game's name
+	Every         int        // steps between the frames of an animation, or the rows of a trace
+	Speed         float64    // of an animation, in steps a second
+	Trace         bool       // a table holds positions instead of events
+
+	Overlay  film.Overlay
+	Progress func(done, total int) // is told as long work goes on
+	Note     func(text string)     // is told of anything that was left out
+}
+
+// A Format is a kind of file.
+type Format struct {
+	Extension string
+	write     func(*job) error
+	table     bool
+}
+
+func formats() []Format {
+	return []Format{
+		{".svg", (*job).svg, false}, {".png", (*job).png, false}, {".gif", (*job).gif, false},
+		{".html", (*job).html, false}, {".csv", (*job).csv, true}, {".json", (*job).json, true},
+	}
+}
+
+// FormatOf returns the format that a path's extension names.
+func FormatOf(path string) (Format, error) {
+	extension := filepath.Ext(path)
+	var known []string
+	for _, f := range formats() {
+		if strings.EqualFold(extension, f.Extension) {
+			return f, nil
+		}
+		known = append(known, f.Extension)
+	}
+	cause := fmt.Sprintf("unknown extension %q", extension)
+	if extension == "" {
+		cause = "no extension"
+	}
+	return Format{}, fmt.Errorf("%s: %s: end the name with one of %s", path, cause, strings.Join(known, " "))
+}
+
+// Check returns the reason that the format does not take the options, if there is one.
+func (f Format) Check(o Options) error {
+	if side := max(o.Width, o.Height); side > draw.MaxSide {
+		return fmt.Errorf("a picture's side is at most 8,192 pixels; got %d", side)
+	}
+	if o.Width < 0 || o.Height < 0 || o.Every < 0 || !(o.Speed >= 0) {
+		return errors.New("width, height, every and speed must be positive")
+	}
+	if o.Trace && !f.table {
+		return fmt.Errorf("trace is for .csv and .json, not %s", f.Extension)
+	}
+	return nil
+}
+
+// Write writes the world, which it does not change. Its Meter can stop the work.
+func (f Format) Write(out io.Writer, w *sim.World, o Options) error {
+	if err := f.Check(o); err != nil {
+		return err
+	}
+	if o.Title == "" {
+		o.Title = w.Game().Scenery.Title
+	}
+	if o.Speed == 0 {
+		o.Speed = w.Game().Scenery.Speed
+	}
+	if o.Progress == nil {
+		o.Progress = func(int, int) {}
+	}
+	if o.Note == nil {
+		o.Note = func(string) {}
+	}
+	return f.write(&job{Options: o, out: out, w: w, film: film.Film{World: w, Overlay: o.Overlay}})
+}
+
+// A job is one export.
+type job struct {
+	Options
+	out     io.Writer
+	w       *sim.World
+	film    film.Film
+	layout  draw.Layout
+	thinned bool // a note has said so
+}

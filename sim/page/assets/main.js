@@ -1,0 +1,97 @@
+// Joins a source of states to the parts of the page.
+
+import { find, setText } from "simrepl/dom.js";
+import { connect } from "simrepl/live.js";
+import { replay, unpack } from "simrepl/recording.js";
+import { Transport } from "simrepl/transport.js";
+import { WorldView } from "simrepl/world.js";
+
+const main = find("#worlds", HTMLElement);
+const system = matchMedia("(prefers-color-scheme: dark)");
+let dark = system.matches;
+/** @type {WorldView[]} */
+let views = [];
+/** @type {State | undefined} */
+let latest;
+/** @type {Promise<void> | undefined} */
+let painting;
+
+/**
+ * @param {State | undefined} [state]
+ * @returns {Promise<void>} resolves when no earlier state is waiting for the screen
+ */
+async function show(state = latest) {
+  latest = state;
+  if (painting) return painting;
+  painting = new Promise((resolve) => {
+    requestAnimationFrame(() => {
+      painting = undefined;
+      resolve();
+      if (latest) render(latest);
+    });
+  });
+}
+
+/** @param {State} state */
+function render(state) {
+  const error = find("#error", HTMLElement);
+  setText(error, state.error);
+  error.hidden = !state.error;
+  if (views.length !== state.worlds.length) {
+    views = state.worlds.map((_, i) => new WorldView(i, source, inspect));
+    main.replaceChildren(...views.map((view) => view.root));
+    main.classList.toggle("several", views.length > 1);
+  }
+  transport.show(state);
+  state.worlds.forEach(({ run, frame }, i) => views[i].show(run, frame, dark));
+}
+
+function inspect() {
+  source.inspect(views.map((view) => view.selected));
+  show();
+}
+
+/** @param {boolean} wanted */
+function setDark(wanted) {
+  dark = wanted;
+  document.documentElement.dataset.theme = dark ? "dark" : "light";
+  show();
+}
+
+/** @param {boolean} connected */
+function report(connected) {
+  const status = find("#connection", HTMLElement);
+  setText(status, connected ? "live" : "simrepl is not answering; trying again…");
+  status.classList.toggle("lost", !connected);
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || (event.altKey && key.startsWith("Arrow")) || !(target instanceof Element)) return;
+  if (target.matches("select, .rules input") || (key === " " && target.matches("button"))) return;
+  if (key === "t" || key === "T") {
+    setDark(!dark);
+  } else if (key === "b" || key === "B") {
+    views.forEach((view) => view.selectNext());
+    inspect();
+  } else if (key === "Escape") {
+    views.forEach((view) => (view.selected = 0));
+    inspect();
+  } else if (transport.press(key)) {
+    event.preventDefault();
+  }
+}
+
+setDark(dark);
+const packed = document.querySelector("#recording")?.textContent;
+const source = packed ? replay(await unpack(packed), show) : connect(show, report);
+const transport = new Transport(source);
+system.onchange = () => setDark(system.matches);
+find("#theme", HTMLElement).onclick = () => setDark(!dark);
+new ResizeObserver(() => show()).observe(main);
+addEventListener("keydown", onKey);
+// A clicked button gives up the focus, or Space would press it again instead of playing.
+addEventListener("click", ({ detail }) => {
+  if (detail > 0 && document.activeElement instanceof HTMLButtonElement) document.activeElement.blur();
+});

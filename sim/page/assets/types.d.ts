@@ -1,0 +1,74 @@
+// What the program sends to the page, and the page to the program.
+
+/** [kind, body, stroke, fill, width, ...geometry]; a text ends with its string. */
+type Item = number[];
+
+interface Picture {
+  width: number;
+  height: number;
+  groups: { clip: number[]; items: Item[] }[];
+  /** Each colour in the light and the dark theme. */
+  colors: [string, string][];
+}
+
+interface Details {
+  title: string;
+  fields: [string, string][];
+}
+
+/** A world at one time. */
+interface Frame {
+  time: number;
+  outcome: string;
+  note: string;
+  picture: Picture;
+  /** By the body numbers that items carry. */
+  details: Record<number, Details>;
+}
+
+interface Line {
+  index: number;
+  time: number;
+  text: string;
+}
+
+interface Rule {
+  name: string;
+  doc: string;
+  type: "number" | "whole" | "boolean" | "choice" | "function";
+  value: number | boolean | string;
+  choices?: string[];
+  changed: boolean;
+}
+
+/** A world's run as a whole. */
+interface Run {
+  name: string;
+  last: number;
+  lines: Line[];
+  /** The times of events. */
+  marks: number[];
+  rules: Rule[];
+}
+
+interface State {
+  version: number;
+  playing: boolean;
+  /** Steps a second. */
+  speed: number;
+  error: string;
+  worlds: { run: Run; frame: Frame }[];
+}
+
+type Command =
+  | { do: "play" | "pause" | "step" | "back" }
+  | { do: "seek" | "speed"; value: number }
+  | { do: "rule"; world: number; name: string; value: number | boolean | string | null };
+
+/** Where states come from: the running program, or a recording. */
+interface Source {
+  live: boolean;
+  send(command: Command): void;
+  /** Asks for the details of one body in each world; 0 is none. */
+  inspect(bodies: number[]): void;
+}
