@@ -169,8 +169,8 @@ func (w *World) Emit(kind string, fields Fields, source string) error {
 	return w.atomically(true, func() { w.happen(&EventKind{Name: kind, Explain: explain}, nil, custom) })
 }
 
-// checkEventCanHappen refuses a kind that neither the game nor any script could make.
-func (w *World) checkEventCanHappen(kind string) error {
+// CheckEventKind refuses a kind that neither the game nor any script could make.
+func (w *World) CheckEventKind(kind string) error {
 	names := w.game.EventNames()
 	if slices.Contains(names, kind) || kind != stepKind && (w.replaced != 0 || len(w.config.handlers) > 0) {
 		return nil

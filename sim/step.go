@@ -51,7 +51,7 @@ func (w *World) RunUntil(stop func() (bool, error)) error {
 
 // RunUntilEvent steps until the run ends or a step makes an event of the given kind.
 func (w *World) RunUntilEvent(kind string) error {
-	if err := w.checkEventCanHappen(kind); err != nil {
+	if err := w.CheckEventKind(kind); err != nil {
 		return err
 	}
 	before := w.Count(kind)

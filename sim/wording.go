@@ -87,8 +87,8 @@ func (w *World) reword(base, changes Wording) (err error) {
 	return w.configure(func(c *config) { c.wording = wording })
 }
 
-// isBuiltin reports whether p comes from one of the game's own wordings.
-func (g *Game) isBuiltin(kind string, p *Phrase) bool {
+// IsBuiltin reports whether p comes from one of the game's own wordings.
+func (g *Game) IsBuiltin(kind string, p *Phrase) bool {
 	for _, wording := range g.Wordings {
 		if wording[kind] == p {
 			return true
@@ -100,7 +100,7 @@ func (g *Game) isBuiltin(kind string, p *Phrase) bool {
 // appendText words e from the present state.
 func (w *World) appendText(dst []byte, e *Event) ([]byte, error) {
 	p := w.config.wording[e.kind.Name]
-	if e.custom != nil && e.custom.hasText && (p == nil || w.game.isBuiltin(e.kind.Name, p)) {
+	if e.custom != nil && e.custom.hasText && (p == nil || w.game.IsBuiltin(e.kind.Name, p)) {
 		return append(dst, e.custom.text...), nil
 	}
 	if p.hidden() {

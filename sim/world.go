@@ -13,6 +13,9 @@ import (
 type World struct {
 	Settings
 
+	// Handle is for the use of whoever wraps the world. A fork starts with none.
+	Handle any
+
 	game *Game
 	state
 	log     eventLog

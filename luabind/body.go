@@ -1,0 +1,218 @@
+package luabind
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/sim"
+	"simrepl/sim/geom"
+)
+
+// A body is a sim.Body in Lua. Each has one, so that it works as a table key.
+type body struct {
+	instance
+	sim.Body
+	earlier *body // one that had this id in a future that was discarded or rewound
+}
+
+func (w *world) body(b sim.Body) lua.LValue {
+	known := w.bodies[b.Kind().ID()]
+	if b.ID() >= len(known) {
+		known = append(known, make([]*body, b.ID()+1-len(known))...)
+		w.bodies[b.Kind().ID()] = known
+	}
+	slot := &known[b.ID()]
+	if *slot != nil && (*slot).Body == b {
+		return &(*slot).userdata
+	}
+	// A failed edit or a restored backup can bring back the one before; no older one returns.
+	if *slot != nil && (*slot).earlier != nil && (*slot).earlier.Body == b {
+		return &(*slot).earlier.userdata
+	}
+	wrapped := &body{Body: b, earlier: *slot}
+	if *slot != nil {
+		(*slot).earlier = nil
+	}
+	wrapped.of, *slot = w.api.bodies[b.Kind().ID()], wrapped
+	return wrapped.bind(w.r, wrapped)
+}
+
+func (b *body) Remove(L *lua.LState, at int) lua.LValue { return b.instance.Remove(L, at) }
+
+func (b *body) TypeName() string { return b.Kind().Name }
+
+func (b *body) text(*lua.LState) string { return b.String() }
+
+func (b *body) equals(other object) bool {
+	twin, ok := other.(*body)
+	return ok && twin.Body == b.Body
+}
+
+func (b *body) hint(string) string {
+	return fmt.Sprintf(" (it has %s; values of your own go in data)", joinWords(b.keys()))
+}
+
+func (b *body) valid(L *lua.LState) sim.Body {
+	if !b.Valid() {
+		raise(L, b.Check())
+	}
+	return b.Body
+}
+
+// Get and assign take numbers straight to their field, since rules spend their time there.
+func (b *body) Get(L *lua.LState, key lua.LValue) lua.LValue {
+	if m := b.of.member(L, b, key); m.field != nil && m.field.GetNumber != nil {
+		return lua.LNumber(m.field.GetNumber(b.valid(L)))
+	}
+	return b.instance.Get(L, key)
+}
+
+func (b *body) assign(L *lua.LState, key, value lua.LValue) {
+	x, isNumber := value.(lua.LNumber)
+	if m := b.of.member(L, b, key); isNumber && m.field != nil && m.field.SetNumber != nil {
+		raise(L, m.field.AssignNumber(b.valid(L), float64(x)))
+		return
+	}
+	b.instance.assign(L, key, value)
+}
+
+func (c call) ownBody() sim.Body { return c.self.(*body).valid(c.L) }
+
+func bodyClass() *class {
+	of := &class{name: "Body", variable: "body", doc: "A bird, pig, board, Rick or asteroid. Its fields are live and checked."}
+	return of.add("body", &member{
+		name: "world", typ: "World", doc: "the world that it belongs to", example: "print(w.birds[1].world == w)",
+		get: func(c call) lua.LValue { return c.Wrap(c.self.(*body).World()) },
+	}, &member{
+		name: "data", typ: "table", doc: "your own values, as in w.data", example: "w.birds[1].data.mass = 2.5",
+		get: func(c call) lua.LValue { return c.wrapData(c.ownBody().Data()) },
+		set: func(c call, value lua.LValue) { c.setData(value, c.ownBody().SetData) },
+	}, &member{
+		name: "remove", doc: "takes it out of play at once, with state removed; a board in use cannot be removed",
+		example: "w.pigs[1]:remove()",
+		run: func(c call) lua.LValue {
+			c.check(c.ownBody().Remove())
+			return nil
+		},
+	})
+}
+
+func kindClass(game *sim.Game, kind *sim.BodyKind, parent *class) *class {
+	of := &class{name: title(kind.Name), variable: kind.Name, doc: title(kind.Doc) + ".", game: game, parent: parent}
+	for _, field := range kind.Fields {
+		of.add(kind.Name, fieldMember(kind, field))
+	}
+	for _, method := range kind.Methods {
+		of.add(kind.Name, functionMember(method, true))
+	}
+	return of
+}
+
+func fieldMember(kind *sim.BodyKind, field *sim.Field) *member {
+	read := field.Param
+	read.Optional = false
+	m := &member{name: field.Name, doc: field.Doc, typ: typeOf(&read), field: field, example: "print(w." + kind.Plural + "[1]." + field.Name + ")"}
+	m.get = func(c call) lua.LValue {
+		b := c.ownBody()
+		switch value := field.Value(b).(type) {
+		case geom.Point:
+			return c.newPoint(value, writeBack(b, field, func(a, b geom.Point) bool { return a == b }))
+		case []geom.Point:
+			return c.newPoints(value, writeBack(b, field, slices.Equal[[]geom.Point]))
+		default:
+			return c.toLua(value)
+		}
+	}
+	if field.Writable() {
+		m.set = func(c call, value lua.LValue) {
+			converted, err := toGo(value, field.Type)
+			if err != nil {
+				raise(c.L, fmt.Errorf("%s.%s: %w", kind.Name, field.Name, err))
+			}
+			raise(c.L, field.Assign(c.ownBody(), converted))
+		}
+	}
+	return m
+}
+
+// writeBack returns what carries a change of points that were read from a
+// field back to it, provided that the field has not changed meanwhile.
+func writeBack[T any](b sim.Body, field *sim.Field, same func(a, b T) bool) func(before, after T) error {
+	return func(before, after T) error {
+		if err := b.Check(); err != nil {
+			return err
+		}
+		if !same(field.Value(b).(T), before) {
+			return fmt.Errorf("%s.%s has changed since it was read: read it again", b.Kind().Name, field.Name)
+		}
+		return field.Assign(b, after)
+	}
+}
+
+// functionMember binds a built-in rule or, with its first parameter as the receiver, a method.
+func functionMember(f *sim.Function, method bool) *member {
+	m := &member{name: f.Name, doc: f.Doc, example: f.Example}
+	for i := range f.Params {
+		if !method || i > 0 {
+			m.params = append(m.params, param{name: f.Params[i].Name, typ: typeOf(&f.Params[i]), unchecked: true})
+		}
+	}
+	if f.Result != nil {
+		m.typ = typeOf(f.Result)
+	}
+	m.run = func(c call) lua.LValue {
+		args := make([]any, len(f.Params))
+		for i := range args {
+			var err error
+			if args[i], err = toGo(c.L.Get(i+1), f.Params[i].Type); err != nil {
+				c.failf("%s: %w", f.Params[i].Name, err)
+			}
+		}
+		var result any
+		do := func() (err error) {
+			result, err = f.Call(args...)
+			return err
+		}
+		if f.Effect == sim.Emits {
+			c.callingBack(do)
+		} else {
+			raise(c.L, do())
+		}
+		if f.Result == nil {
+			return nil
+		}
+		return c.toLua(result)
+	}
+	return m
+}
+
+// typeOf returns the LuaCATS type of a value that package sim describes.
+func typeOf(p *sim.Param) (typ string) {
+	switch p.Type {
+	case sim.Number:
+		typ = "number"
+	case sim.Whole:
+		typ = "integer"
+	case sim.Boolean:
+		typ = "boolean"
+	case sim.Text:
+		typ = "string"
+	case sim.Choice:
+		typ = `"` + strings.Join(p.Choices, `"|"`) + `"`
+	case sim.Point:
+		typ = "Point"
+	case sim.Points:
+		typ = "Point[]"
+	case sim.BodyRef:
+		typ = title(p.Of)
+	case sim.Link:
+		typ = title(p.Of) + "|string"
+	}
+	if p.Optional {
+		typ += "|nil"
+	}
+	return typ
+}

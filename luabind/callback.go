@@ -1,0 +1,126 @@
+package luabind
+
+import (
+	"errors"
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/luabind/sandbox"
+	"simrepl/sim"
+)
+
+// A thrown is a Lua error on its way through Go code that called Lua.
+type thrown struct{ panicValue any }
+
+func (t thrown) Error() string { return fmt.Sprint(t.panicValue) }
+
+// Do runs Go code that may call the Lua rules, handlers or wordings of a world.
+func (r *Runtime) Do(do func() error) error { return r.protect(r.L, do) }
+
+// protect is Do from the thread L. One protected call serves any number of callbacks.
+func (r *Runtime) protect(L *lua.LState, do func() error) (err error) {
+	outer := r.thread
+	failure := r.Try(L, func(thread *lua.LState) {
+		r.thread = thread
+		if err = do(); err != nil {
+			if inLua, ok := errors.AsType[thrown](err); ok {
+				panic(inLua.panicValue) // the frames of the callback are still there for the traceback
+			}
+		}
+	})
+	r.thread = outer
+	if failure == nil {
+		return err
+	}
+	if step, ok := errors.AsType[*sim.StepError](err); ok {
+		if inLua, ok := errors.AsType[*sandbox.Error](failure); ok {
+			inLua.Note(step.Context())
+		}
+	}
+	return failure
+}
+
+// invoke calls a Lua function with one or two arguments, inside protect. If w
+// is not nil, the function is one of its rules, handlers or wordings.
+func (r *Runtime) invoke(w *sim.World, fn *lua.LFunction, first, second lua.LValue) (result lua.LValue, err error) {
+	L, outer := r.thread, r.running
+	if L == nil {
+		return nil, errors.New("this world has Lua code: call it inside Runtime.Do")
+	}
+	defer func() {
+		if r.running = outer; result == nil {
+			err = thrown{recover()}
+		}
+	}()
+	if w != nil {
+		r.running = w
+	}
+	L.Push(fn)
+	L.Push(first)
+	if second == nil {
+		L.Call(1, 1)
+	} else {
+		L.Push(second)
+		L.Call(2, 1)
+	}
+	result = L.Get(-1)
+	L.Pop(1)
+	return result, nil
+}
+
+var errOtherWorld = errors.New("a rule or handler cannot change another world " +
+	"(in a fork, w is still the original: use the world of the body or event, such as bird.world)")
+
+func (r *Runtime) guard(w *sim.World) error {
+	if r.running != nil && r.running != w {
+		return errOtherWorld
+	}
+	return nil
+}
+
+// replacement makes a Lua function the replacement of a rule.
+func (r *Runtime) replacement(rule *sim.Function, fn *lua.LFunction) *sim.Replacement {
+	takesPoint := len(rule.Params) > 1 && rule.Params[1].Type == sim.Point
+	return &sim.Replacement{Source: sandbox.Where(fn), Handle: fn, Func: func(args sim.Args) (any, error) {
+		w := r.world(args.Body.World())
+		var second lua.LValue
+		if takesPoint {
+			second = r.newPoint(args.Point, nil)
+		} else if len(rule.Params) > 1 {
+			second = w.body(args.Other)
+		}
+		result, err := r.invoke(w.World, fn, w.body(args.Body), second)
+		if err != nil || rule.Result == nil || rule.Effect != sim.Reads {
+			return nil, err
+		}
+		value, err := toGo(result, rule.Result.Type)
+		if err != nil {
+			return nil, fmt.Errorf("rule %s returned the wrong value: %w", rule.Name, err)
+		}
+		return value, nil
+	}}
+}
+
+func (r *Runtime) handler(fn *lua.LFunction) *sim.Handler {
+	return &sim.Handler{Source: sandbox.Where(fn), Handle: fn, Func: func(e sim.Event) error {
+		_, err := r.invoke(e.World(), fn, r.newEvent(e), r.Wrap(e.World()))
+		return err
+	}}
+}
+
+func (r *Runtime) phrase(fn *lua.LFunction) *sim.Phrase {
+	return &sim.Phrase{Handle: fn, Func: func(dst []byte, e sim.Event) ([]byte, error) {
+		result, err := r.invoke(e.World(), fn, r.newEvent(e), r.Wrap(e.World()))
+		switch text := result.(type) {
+		case lua.LString:
+			return append(dst, text...), nil
+		case lua.LNumber:
+			return append(dst, sandbox.FormatNumber(float64(text))...), nil
+		}
+		if err == nil && lua.LVAsBool(result) {
+			err = fmt.Errorf("wording.%s (%s) returned the wrong value: got %s, want string or false", e.Kind(), sandbox.Where(fn), sandbox.TypeName(result))
+		}
+		return dst, err
+	}}
+}

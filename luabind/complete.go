@@ -1,0 +1,170 @@
+package luabind
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+const mostCandidates = 200
+
+const keywords = "and break do else elseif end false for function if in local nil not or repeat return then true until while"
+
+// Complete returns what could finish the name at the end of a line of Lua. Each
+// candidate replaces line[start:]. It calls none of the user's functions.
+func (r *Runtime) Complete(line string) (start int, candidates []string) {
+	start = len(strings.TrimRightFunc(line, isNameRune))
+	// An error only means that the text before the name is not a value yet.
+	_ = r.Try(r.L, func(L *lua.LState) {
+		if quote := openQuote(line); quote >= 0 {
+			start = quote + 1
+			candidates = r.argumentsFor(L, line[:quote], line[start:])
+		} else {
+			candidates = r.namesAfter(L, line[:start])
+		}
+	})
+	candidates = slices.DeleteFunc(candidates, func(name string) bool { return !strings.HasPrefix(name, line[start:]) })
+	slices.Sort(candidates)
+	candidates = slices.Compact(candidates)
+	if len(candidates) > mostCandidates { // the last is kept, so that their common prefix stays the same
+		candidates = append(candidates[:mostCandidates-1], candidates[len(candidates)-1])
+	}
+	return start, candidates
+}
+
+// openQuote returns the position of the quote that begins an unfinished string, or -1.
+func openQuote(line string) int {
+	open := -1
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; {
+		case open >= 0 && c == '\\':
+			i++
+		case open >= 0 && c == line[open]:
+			open = -1
+		case open < 0 && (c == '"' || c == '\''):
+			open = i
+		}
+	}
+	return open
+}
+
+// namesAfter lists the names that may follow text.
+func (r *Runtime) namesAfter(L *lua.LState, text string) (names []string) {
+	isMethod := strings.HasSuffix(text, ":")
+	if !isMethod && (!strings.HasSuffix(text, ".") || strings.HasSuffix(text, "..")) {
+		return append(tableKeys(L.G.Global, false), strings.Fields(keywords)...)
+	}
+	switch owner := r.evaluate(L, text[:len(text)-1]).(type) {
+	case *lua.LTable:
+		inherited, _ := L.GetMetaField(owner, "__index").(*lua.LTable)
+		return append(tableKeys(owner, isMethod), tableKeys(inherited, isMethod)...)
+	case lua.LString:
+		library, _ := L.GetMetaField(owner, "__index").(*lua.LTable)
+		return tableKeys(library, true)
+	case *lua.LUserData:
+		self := objectOf(owner)
+		if described, ok := self.(interface{ class() *class }); ok && isMethod {
+			return slices.DeleteFunc(described.class().names(true), func(name string) bool { return described.class().find(name).run == nil })
+		} else if offering, ok := self.(interface{ offers() []string }); ok && !isMethod {
+			return offering.offers()
+		} else if self != nil && !isMethod {
+			return slices.DeleteFunc(self.keys(), func(name string) bool { return !isName(name) })
+		}
+	}
+	return nil
+}
+
+func tableKeys(table *lua.LTable, onlyFunctions bool) (names []string) {
+	if table != nil {
+		table.ForEach(func(key, value lua.LValue) {
+			if name, ok := key.(lua.LString); ok && isName(string(name)) && (!onlyFunctions || value.Type() == lua.LTFunction) {
+				names = append(names, string(name))
+			}
+		})
+	}
+	return names
+}
+
+// argumentsFor lists the strings, beginning with prefix, that the call at the end of text takes.
+func (r *Runtime) argumentsFor(L *lua.LState, text, prefix string) (names []string) {
+	w, method := r.methodCall(L, text)
+	if w == nil {
+		return nil
+	}
+	if method == "run_until" || method == "count" {
+		return w.Game().EventNames()
+	}
+	for _, kind := range w.Game().Bodies {
+		if kind.Hidden && method == kind.Name || !kind.Hidden && method == "find" {
+			for b := range w.Bodies(kind.ID()) {
+				if name := b.Name(); strings.HasPrefix(name, prefix) && quote(name) == `"`+name+`"` {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// methodCall reads the start of a call such as w:find( at the end of text.
+func (r *Runtime) methodCall(L *lua.LState, text string) (w *world, method string) {
+	text = strings.TrimRight(text, "( ")
+	before := strings.TrimRightFunc(text, isNameRune)
+	if receiver, ok := strings.CutSuffix(before, ":"); ok {
+		w, _ = objectOf(r.evaluate(L, receiver)).(*world)
+	}
+	return w, text[len(before):]
+}
+
+// evaluate returns the value of the path at the end of text: a global, then any
+// fields, indexes by number, and look-ups such as :find("name").
+func (r *Runtime) evaluate(L *lua.LState, text string) lua.LValue {
+	if inside, ok := strings.CutSuffix(text, "]"); ok {
+		open := strings.LastIndexByte(inside, '[')
+		if n, err := strconv.Atoi(inside[open+1:]); open >= 0 && err == nil {
+			return rawIndex(L, r.evaluate(L, inside[:open]), lua.LNumber(n))
+		}
+		return lua.LNil
+	}
+	if inside := strings.TrimSuffix(text, ")"); strings.HasSuffix(inside, `"`) || strings.HasSuffix(inside, "'") {
+		return r.lookUp(L, inside[:len(inside)-1])
+	}
+	before := strings.TrimRightFunc(text, isNameRune)
+	name := lua.LString(text[len(before):])
+	if owner, ok := strings.CutSuffix(before, "."); ok && !strings.HasSuffix(owner, ".") {
+		return rawIndex(L, r.evaluate(L, owner), name)
+	}
+	return L.G.Global.RawGet(name)
+}
+
+// lookUp evaluates a call such as w:find("name, up to its closing quote.
+func (r *Runtime) lookUp(L *lua.LState, text string) lua.LValue {
+	open := openQuote(text)
+	if open < 0 {
+		return lua.LNil
+	}
+	if w, method := r.methodCall(L, text[:open]); w != nil {
+		b, ok := w.Find(text[open+1:])
+		if kind, err := w.Game().Kind(method); err == nil {
+			b, ok = w.FindKind(kind.ID(), text[open+1:])
+		} else if method != "find" {
+			return lua.LNil
+		}
+		if ok {
+			return w.body(b)
+		}
+	}
+	return lua.LNil
+}
+
+func rawIndex(L *lua.LState, owner, key lua.LValue) lua.LValue {
+	if table, ok := owner.(*lua.LTable); ok {
+		return table.RawGet(key)
+	}
+	if self := objectOf(owner); self != nil && key != lua.LString("text") {
+		return self.Get(L, key)
+	}
+	return lua.LNil
+}

@@ -1,0 +1,163 @@
+package luabind
+
+import (
+	"errors"
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/luabind/sandbox"
+	"simrepl/sim"
+	"simrepl/sim/geom"
+)
+
+// scalar returns a Lua value as package sim takes it. Anything but nil, a
+// number, a string, a boolean or a body is Foreign.
+func scalar(value lua.LValue) any {
+	switch v := value.(type) {
+	case *lua.LNilType:
+		return nil
+	case lua.LNumber:
+		return float64(v)
+	case lua.LString:
+		return string(v)
+	case lua.LBool:
+		return bool(v)
+	}
+	if b, ok := objectOf(value).(*body); ok {
+		return b.Body
+	}
+	return sim.Foreign(sandbox.TypeName(value))
+}
+
+// toGo is scalar that also reads points, where the type calls for them.
+func toGo(value lua.LValue, want sim.Type) (any, error) {
+	switch self := objectOf(value).(type) {
+	case *point:
+		return self.Point, nil
+	case *points:
+		return self.points, nil
+	}
+	get, length, ok := sequence(value)
+	switch {
+	case ok && want == sim.Point:
+		return readPoint(get, length)
+	case ok && want == sim.Points:
+		return readPoints(get, length)
+	}
+	return scalar(value), nil
+}
+
+// sequence gives access to a table or a view of data.
+func sequence(value lua.LValue) (get func(lua.LValue) lua.LValue, length int, ok bool) {
+	if table, ok := value.(*lua.LTable); ok {
+		return table.RawGet, table.Len(), true
+	}
+	if view, ok := objectOf(value).(*data); ok {
+		return func(key lua.LValue) lua.LValue { return view.Get(nil, key) }, view.Data.Len(), true
+	}
+	return nil, 0, false
+}
+
+func readPoint(get func(lua.LValue) lua.LValue, length int) (p geom.Point, err error) {
+	if length > 2 {
+		return p, fmt.Errorf("got %d values, want a point such as {3, 4}", length)
+	}
+	keys := [2]lua.LValue{lua.LNumber(1), lua.LNumber(2)}
+	if length == 0 {
+		keys = [2]lua.LValue{lua.LString("x"), lua.LString("y")}
+	}
+	for i, coordinate := range [2]*float64{&p.X, &p.Y} {
+		n, ok := get(keys[i]).(lua.LNumber)
+		if !ok {
+			return p, fmt.Errorf("%c: got %s, want number", "xy"[i], sandbox.TypeName(get(keys[i])))
+		}
+		*coordinate = float64(n)
+	}
+	return p, nil
+}
+
+func readPoints(get func(lua.LValue) lua.LValue, length int) ([]geom.Point, error) {
+	if length == 0 && get(lua.LString("x")) != lua.LNil {
+		return nil, errors.New("got one point, want a list of points such as {{3, 4}, {5, 6}}")
+	}
+	list := make([]geom.Point, length)
+	for i := range list {
+		var err error
+		if list[i], err = toPoint(get(lua.LNumber(i + 1))); err != nil {
+			return nil, fmt.Errorf("point %d: %w", i+1, err)
+		}
+	}
+	return list, nil
+}
+
+func toPoint(value lua.LValue) (geom.Point, error) {
+	converted, err := toGo(value, sim.Point)
+	if err == nil {
+		converted, err = (&sim.Param{Type: sim.Point}).Check(nil, converted)
+	}
+	p, _ := converted.(geom.Point)
+	return p, err
+}
+
+// toData returns a Lua value as Data takes it. Tables, lists and points are copied.
+func (r *Runtime) toData(L *lua.LState, value lua.LValue, depth int) (any, error) {
+	switch self := objectOf(value).(type) {
+	case *data:
+		return self.Data, nil
+	case *point:
+		return sim.Table{{Key: "x", Value: self.X}, {Key: "y", Value: self.Y}}, nil
+	case *list, *points:
+	default:
+		if value.Type() != lua.LTTable {
+			return scalar(value), nil
+		}
+	}
+	if depth >= sim.MaxDataDepth {
+		return nil, sim.ErrDataDepth
+	}
+	table, err := sim.Table{}, error(nil)
+	entries(L, value, func(key, value lua.LValue) bool {
+		entry := sim.Entry{Key: scalar(key)}
+		if err = r.options.Meter.Spend(1); err == nil {
+			entry.Value, err = r.toData(L, value, depth+1)
+		}
+		table = append(table, entry)
+		return err == nil
+	})
+	return table, err
+}
+
+// toLua returns a value from package sim as Lua sees it. Points are read-only.
+func (r *Runtime) toLua(value any) lua.LValue {
+	switch v := value.(type) {
+	case float64:
+		return lua.LNumber(v)
+	case string:
+		return lua.LString(v)
+	case bool:
+		return lua.LBool(v)
+	case sim.Body:
+		return r.world(v.World()).body(v)
+	case *sim.Data:
+		return r.wrapData(v)
+	case geom.Point:
+		return r.newPoint(v, nil)
+	case []geom.Point:
+		return r.newPoints(v, nil)
+	}
+	return lua.LNil
+}
+
+// named calls visit for each entry of a table whose keys must be names, until one fails.
+func named(L *lua.LState, table lua.LValue, visit func(name string, value lua.LValue) error) (err error) {
+	entries(L, table, func(key, value lua.LValue) bool {
+		if name, ok := key.(lua.LString); ok {
+			err = visit(string(name), value)
+		} else {
+			err = fmt.Errorf("every value needs a name, as in {name = value}; got one at key %s", sandbox.ToString(L, key))
+		}
+		return err == nil
+	})
+	return err
+}

@@ -1,0 +1,213 @@
+package luabind
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/luabind/sandbox"
+	"simrepl/sim"
+	"simrepl/sim/spell"
+)
+
+// An event is a sim.Event in Lua.
+type event struct {
+	instance
+	event sim.Event
+}
+
+func (r *Runtime) newEvent(e sim.Event) lua.LValue {
+	wrapped := &event{event: e}
+	wrapped.of = r.api.event
+	return wrapped.bind(r, wrapped)
+}
+
+func (e *event) TypeName() string { return "event" }
+
+func (e *event) keys() []string { return append(e.instance.keys(), e.event.FieldNames()...) }
+
+func (e *event) equals(other object) bool {
+	twin, ok := other.(*event)
+	return ok && twin.event.Same(e.event)
+}
+
+// Get gives nil for a field that the event lacks, so that a loop over events of
+// several kinds can test for one, unless the name looks like a slip.
+func (e *event) Get(L *lua.LState, key lua.LValue) lua.LValue {
+	name, _ := key.(lua.LString)
+	if e.of.find(string(name)) != nil {
+		return e.instance.Get(L, key)
+	}
+	value := e.event.Get(string(name))
+	if value == nil && e.isBuiltin() && !e.gameHasField(string(name)) {
+		if near := spell.Nearest(string(name), e.keys()); near != "" {
+			raise(L, fmt.Errorf("a %s event has no field %q (did you mean %s?)", e.event.Kind(), string(name), near))
+		}
+	}
+	return e.r.toLua(value)
+}
+
+func (e *event) isBuiltin() bool {
+	return slices.Contains(e.event.World().Game().EventNames(), e.event.Kind())
+}
+
+func (e *event) gameHasField(name string) bool {
+	return slices.ContainsFunc(e.event.World().Game().Events, func(kind *sim.EventKind) bool {
+		return slices.ContainsFunc(kind.Fields, func(p sim.Param) bool { return p.Name == name })
+	})
+}
+
+func (e *event) assign(L *lua.LState, _, _ lua.LValue) {
+	raise(L, errors.New("an event is a record of the past and cannot be changed (change the body instead, as in e.bird.dx = 0)"))
+}
+
+func (c call) ownEvent() sim.Event { return c.self.(*event).event }
+
+func eventClass() *class {
+	of := &class{name: "Event", variable: "event", doc: "Something that happened, with its numbers as they were then. Each kind has more fields."}
+	return of.add("event", &member{
+		name: "kind", typ: "string", doc: "what happened", example: "w:step(); print(w.events[1].kind)",
+		get: func(c call) lua.LValue { return lua.LString(c.ownEvent().Kind()) },
+	}, &member{
+		name: "time", typ: "integer", doc: "when it happened", example: "w:run(); print(w.events[#w.events].time)",
+		get: func(c call) lua.LValue { return lua.LNumber(c.ownEvent().Time()) },
+	}, &member{
+		name: "world", typ: "World", doc: "where it happened", example: "w.on.pop = function(e) print(e.world.time) end",
+		get: func(c call) lua.LValue { return c.Wrap(c.ownEvent().World()) },
+	}, &member{
+		name: "text", typ: "string", doc: "its lines of the transcript, worded now", example: "w:step(); print(w.events[1].text)",
+		get: func(c call) lua.LValue { return c.wordedText(c.ownEvent().Text) },
+	})
+}
+
+func (c call) wordedText(word func() (string, error)) lua.LValue {
+	var text string
+	c.callingBack(func() (err error) {
+		text, err = word()
+		return err
+	})
+	return lua.LString(text)
+}
+
+// eventMembers returns what a world has for its events.
+func eventMembers() []*member {
+	return []*member{{
+		name: "events", typ: "Event[]", doc: "the events so far, in order",
+		example: "w:run(); for _, e in ipairs(w.events) do print(e.time, e.kind) end",
+		get: part(func(w *world) lua.LValue {
+			return w.r.newList("events", "use w:emit, or sort a copy", w.EventCount, func(i int) lua.LValue { return w.r.newEvent(w.Event(i)) })
+		}),
+	}, {
+		name: "count", params: []param{{name: "kind", typ: "string"}}, typ: "integer",
+		doc: "returns how many events of a kind have happened", example: `w:run(); print(w:count("pop"))`,
+		run: func(c call) lua.LValue {
+			count := c.ownWorld().Count(c.text(0))
+			if count == 0 {
+				c.check(c.ownWorld().CheckEventKind(c.text(0)))
+			}
+			return lua.LNumber(count)
+		},
+	}, {
+		name: "transcript", typ: "string", doc: "returns the text of the run so far, as the wording stands now",
+		example: "w.quiet = true; w:run(); io.write(w:transcript())",
+		run:     func(c call) lua.LValue { return c.wordedText(c.ownWorld().Transcript) },
+	}, {
+		name: "why", params: []param{{name: "event?", typ: "Event"}},
+		doc:     "prints the rule behind an event, by default the last, and the numbers that it compared; for a replaced rule, its file and line",
+		example: `w:run_until("pop"); w:why()`,
+		run:     why,
+	}, {
+		name: "emit", params: []param{{name: "event", typ: "table"}},
+		doc:     "adds an event of any kind, with a text and fields of your own; on and wording apply to it",
+		example: `w.on.pop = function(e, w) w:emit{kind = "cheer", text = "Goodbye, " .. e.pig.name} end; w:run()`,
+		run:     emit,
+	}, {
+		name: "on", typ: "table<string, fun(event: Event, world: World)>",
+		doc:     "the handlers, one a kind: w.on.KIND runs at the moment of the event, and w.on.step after every step",
+		example: "w.on.pop = function(e) e.bird.radius = e.bird.radius + 10 end",
+		get:     part(func(w *world) lua.LValue { return w.r.newHandlers(w) }),
+		set:     func(c call, value lua.LValue) { c.check(c.ownWorld().setHandlers(c.L, value)) },
+	}, {
+		name: "wording", typ: "Wording",
+		doc: "the text of each kind of event, and of roster and step: a template with fields in braces, such as {x} or {x:%.2f}; " +
+			"a function of the event that returns the text; or false to hide it",
+		example: `w.wording.pop = "Time {time}: {bird} eats {pig} at speed {speed:%.2f}"`,
+		get:     part(func(w *world) lua.LValue { return w.r.newWording(w.Game(), w, nil) }),
+		set:     func(c call, value lua.LValue) { raise(c.L, c.ownWorld().setWording(c.L, value)) },
+	}}
+}
+
+func why(c call) lua.LValue {
+	w := c.ownWorld()
+	if e, ok := objectOf(c.arg(0)).(*event); ok {
+		c.check(c.print(e.event.Why()))
+	} else if w.EventCount() > 0 {
+		c.check(c.print(w.Event(w.EventCount() - 1).Why()))
+	} else {
+		c.failf("nothing has happened yet (step or run first)")
+	}
+	return nil
+}
+
+func emit(c call) lua.LValue {
+	given := c.arg(0)
+	get, _, _ := sequence(given)
+	kind, ok := get(lua.LString("kind")).(lua.LString)
+	if !ok {
+		c.failf("kind: got %s, want string", sandbox.TypeName(get(lua.LString("kind"))))
+	}
+	if kind == "draw" {
+		c.failf(`kind: "draw" is not a kind of event`)
+	}
+	fields := sim.Fields{}
+	c.check(named(c.L, given, func(name string, value lua.LValue) (err error) {
+		if name != "kind" {
+			fields[name], err = c.toData(c.L, value, 1)
+		}
+		return err
+	}))
+	source := strings.TrimRight(c.L.Where(1), ": ")
+	c.callingBack(func() error {
+		if err := c.ownWorld().Emit(string(kind), fields, source); err != nil {
+			return fmt.Errorf("emit: %w", err)
+		}
+		return nil
+	})
+	return nil
+}
+
+// A comparison is a sim.Comparison in Lua.
+type comparison struct {
+	instance
+	sim.Comparison
+}
+
+func (r *Runtime) newComparison(result sim.Comparison) lua.LValue {
+	wrapped := &comparison{Comparison: result}
+	wrapped.of = r.api.comparison
+	return wrapped.bind(r, wrapped)
+}
+
+func (c *comparison) TypeName() string { return "comparison" }
+
+func (c *comparison) text(*lua.LState) string { return c.String() }
+
+func comparisonClass() *class {
+	of := &class{name: "Comparison", variable: "comparison", doc: "What sim.compare returns. Printing it shows the first difference and both outcomes."}
+	return of.add("comparison", &member{
+		name: "same", typ: "boolean", doc: "true if the runs made the same events", example: "print(sim.compare(w, w:fork()).same)",
+		get: func(c call) lua.LValue { return lua.LBool(c.self.(*comparison).Same) },
+	}, &member{
+		name: "time", typ: "integer|nil", doc: "the time of the first difference, or nil",
+		example: "local v = w:fork(); v.rules.gravity = 0.1; w:run(); v:run(); print(sim.compare(w, v).time)",
+		get: func(c call) lua.LValue {
+			if result := c.self.(*comparison); !result.Same {
+				return lua.LNumber(result.Time)
+			}
+			return lua.LNil
+		},
+	})
+}

@@ -1,0 +1,155 @@
+// Package luabind is the sim API in Lua. Each function, field and rule is
+// described once; the binding, its argument checks, help, completion, the
+// reference page and the editor stubs all come from that description.
+package luabind
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/luabind/sandbox"
+	"simrepl/scripts"
+	"simrepl/sim"
+)
+
+// Options connects a Runtime to the program around it. Modules defaults to the bundled scripts.
+type Options struct {
+	sandbox.Options
+
+	// Ask answers sim.ask. If nil, it is AskLine on Stdin, with echo.
+	Ask func(prompt string) (string, error)
+}
+
+// A Runtime is a sandbox with the global sim. It belongs to one goroutine.
+type Runtime struct {
+	*sandbox.Sandbox
+
+	options    Options
+	api        *api
+	metatable  *lua.LTable
+	thread     *lua.LState // on which rules, handlers and wordings are called
+	running    *sim.World  // whose rule, handler or wording is running
+	functions  map[*member]*lua.LFunction
+	goPhrases  map[*sim.Phrase]*lua.LFunction
+	ownPhrases map[*lua.LFunction]*sim.Phrase
+}
+
+// New returns a Runtime.
+func New(o Options) *Runtime {
+	if o.Modules == nil {
+		o.Modules = scripts.FS
+	}
+	if o.Stdin == nil {
+		o.Stdin = bufio.NewReader(strings.NewReader(""))
+	}
+	if o.Stdout == nil {
+		o.Stdout = io.Discard
+	}
+	if o.Stderr == nil {
+		o.Stderr = io.Discard
+	}
+	if o.Meter == nil {
+		o.Meter = sandbox.NewMeter(sandbox.Limits{})
+	}
+	if o.Ask == nil {
+		o.Ask = func(prompt string) (string, error) { return AskLine(o.Stdin, o.Stdout, prompt, true) }
+	}
+	r := &Runtime{options: o, api: newAPI(), functions: map[*member]*lua.LFunction{}}
+	inner := o.Options
+	inner.Stdout = orderedOutput{r}
+	r.Sandbox = sandbox.New(inner)
+	r.Random = worldRandom{r, r.Random}
+	r.metatable = r.newMetatable()
+	r.L.SetGlobal("sim", r.newModule())
+	return r
+}
+
+// AskLine prints a prompt and returns the next line of input, trimmed. With
+// echo it prints the answer too, as a terminal would have.
+func AskLine(in *bufio.Reader, out io.Writer, prompt string, echo bool) (string, error) {
+	const longest = 64 << 10
+	if _, err := io.WriteString(out, prompt); err != nil {
+		return "", err
+	}
+	if err := flush(out); err != nil {
+		return "", err
+	}
+	var line []byte
+	for more := true; more; {
+		part, unfinished, err := in.ReadLine()
+		if errors.Is(err, io.EOF) && line == nil {
+			fmt.Fprintln(out)
+			return "", fmt.Errorf("the input ended before an answer to %q", strings.TrimSpace(prompt))
+		} else if err != nil && !errors.Is(err, io.EOF) {
+			return "", err
+		}
+		if line, more = append(line, part...), unfinished; len(line) > longest {
+			return "", fmt.Errorf("the answer to %q is over the limit of 64 KiB", strings.TrimSpace(prompt))
+		}
+	}
+	answer := strings.TrimSpace(strings.TrimPrefix(string(line), "\ufeff"))
+	if echo {
+		fmt.Fprintln(out, answer)
+	}
+	return answer, nil
+}
+
+func flush(out io.Writer) error {
+	if buffered, ok := out.(interface{ Flush() error }); ok {
+		return buffered.Flush()
+	}
+	return nil
+}
+
+// orderedOutput is what Lua prints to. What a handler prints follows the lines
+// of the events so far, which otherwise wait until their step is whole.
+type orderedOutput struct{ r *Runtime }
+
+func (o orderedOutput) Write(text []byte) (int, error) {
+	if w := o.r.running; w != nil {
+		if err := w.Flush(); err != nil {
+			return 0, err
+		}
+	}
+	return o.r.options.Stdout.Write(text)
+}
+
+func (o orderedOutput) Flush() error { return flush(o.r.options.Stdout) }
+
+// print writes a line where Lua's print would.
+func (r *Runtime) print(text string) error {
+	_, err := io.WriteString(orderedOutput{r}, text+"\n")
+	return err
+}
+
+// note tells the user something that is neither output nor an error.
+func (r *Runtime) note(format string, args ...any) {
+	_ = flush(r.options.Stdout) // only for the order of the lines; the next write reports a failure
+	fmt.Fprintf(r.options.Stderr, "note: "+format+"\n", args...)
+}
+
+// worldRandom draws from the world's generator inside its rules and handlers.
+type worldRandom struct {
+	r      *Runtime
+	script sandbox.Random
+}
+
+func (g worldRandom) Uint64() uint64 {
+	if w := g.r.running; w != nil {
+		if bits, err := w.Random(); err == nil {
+			return bits
+		}
+	}
+	return g.script.Uint64()
+}
+
+func (g worldRandom) Seed(seed int64) {
+	if w := g.r.running; w == nil || w.Seed(seed) != nil {
+		g.script.Seed(seed)
+	}
+}

@@ -1,0 +1,120 @@
+package luabind
+
+import (
+	"fmt"
+	"strings"
+
+	"simrepl/sim"
+)
+
+// A chapter is a class, or a game's rules or events, as help and the reference present it.
+type chapter struct {
+	title, doc string
+	game       *sim.Game // nil if it holds for every game
+	topics     []topic
+}
+
+// A topic is one name of the API.
+type topic struct {
+	path    string // "w:step", "w.rules.gravity"
+	usage   string // "w:step([n])"
+	typ     string
+	doc     string
+	example string
+}
+
+func signature(path string, params []param) string {
+	labels := make([]string, len(params))
+	for i, p := range params {
+		if labels[i] = p.label(); strings.HasSuffix(p.name, "?") {
+			labels[i] = "[" + labels[i] + "]"
+		}
+	}
+	return path + "(" + joinWords(labels) + ")"
+}
+
+// classes lists the classes that hold for every game.
+func (a *api) classes() []*class { return []*class{a.sim, a.world, a.body, a.event, a.comparison} }
+
+func (a *api) chapters() (chapters []chapter) {
+	for _, of := range a.classes() {
+		chapters = append(chapters, classChapter(of))
+	}
+	for _, entry := range a.games {
+		game := a.game(entry.Game)
+		chapters = append(chapters, classChapter(game.module), classChapter(game.world))
+		for _, of := range game.bodies {
+			chapters = append(chapters, classChapter(of))
+		}
+		chapters = append(chapters, rulesChapter(game), eventsChapter(game.Game))
+	}
+	return chapters
+}
+
+func classChapter(of *class) chapter {
+	c := chapter{title: of.name, doc: of.doc, game: of.game}
+	for _, m := range of.members {
+		t := topic{path: of.variable + "." + m.name, typ: m.typ, doc: m.doc, example: m.example}
+		if m.self != "" {
+			t.path = of.variable + ":" + m.name
+		}
+		if t.usage = t.path; m.run != nil {
+			t.usage = signature(t.path, m.params)
+		} else if m.field != nil && m.set == nil {
+			t.doc += " (read-only)"
+		}
+		c.topics = append(c.topics, t)
+	}
+	return c
+}
+
+func rulesChapter(game *gameAPI) chapter {
+	c := chapter{title: rulesTypeName(game.Game), game: game.Game,
+		doc: fmt.Sprintf("The rules of %s, in w.rules. The handout's own are in sim.%[1]s.rules.", game.Name)}
+	for id, rule := range game.Rules {
+		t := topic{path: "w.rules." + rule.Name, doc: rule.Doc}
+		if m := game.builtins[id]; m != nil {
+			t.usage, t.typ, t.example = signature(t.path, m.params), m.typ, m.example
+		} else {
+			t.usage, t.typ = t.path+" = "+string(sim.AppendJSON(nil, rule.Default)), typeOf(&rule.Param)
+			t.example = t.path + " = " + otherValue(rule)
+		}
+		c.topics = append(c.topics, t)
+	}
+	return c
+}
+
+// otherValue returns, in Lua, a sensible value for a rule that is not the handout's.
+func otherValue(rule *sim.Rule) string {
+	switch value := rule.Default.(type) {
+	case bool:
+		return fmt.Sprint(!value)
+	case float64:
+		if value != 0 {
+			return sim.Plain(value / 2)
+		} else if rule.Type == sim.Whole {
+			return "10"
+		}
+		return "0.1"
+	}
+	return quote(rule.Choices[len(rule.Choices)-1])
+}
+
+func eventsChapter(game *sim.Game) chapter {
+	c := chapter{title: title(game.Name) + " events", game: game,
+		doc: "The kinds of event, for w.on, w.wording, w:run_until and w:count. Details are fields too, but sim.compare passes over them."}
+	for _, kind := range game.Events {
+		var names []string
+		for _, field := range kind.Fields {
+			names = append(names, field.Name)
+		}
+		doc := kind.Doc + ". Fields: " + joinWords(names[:kind.Public])
+		if kind.Public < len(names) {
+			doc += ". Details: " + joinWords(names[kind.Public:])
+		}
+		path := "w.on." + kind.Name
+		c.topics = append(c.topics, topic{path: path, usage: path + "(event, world)", doc: doc,
+			example: fmt.Sprintf("%s = function(e) print(e.time, e.%s) end; w:run()", path, names[0])})
+	}
+	return c
+}

@@ -1,0 +1,195 @@
+package luabind
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/sim"
+	"simrepl/sim/geom"
+)
+
+// position returns the index, from 0, that a key stands for in a list of the given length.
+func position(key lua.LValue, length int) (int, bool) {
+	n, ok := key.(lua.LNumber)
+	if !ok || !(n >= 1 && n <= lua.LNumber(length)) || n != lua.LNumber(int(n)) {
+		return 0, false
+	}
+	return int(n) - 1, true
+}
+
+// A list is a live, read-only list of a world's bodies or events.
+type list struct {
+	base
+	name, advice string
+	length       func() int
+	at           func(i int) lua.LValue
+}
+
+func (r *Runtime) newList(name, advice string, length func() int, at func(int) lua.LValue) lua.LValue {
+	l := &list{name: name, advice: advice, length: length, at: at}
+	return l.bind(r, l)
+}
+
+func (l *list) TypeName() string { return "list of " + l.name }
+
+func (l *list) Len(*lua.LState) int { return l.length() }
+
+func (l *list) Get(L *lua.LState, key lua.LValue) lua.LValue {
+	if i, ok := position(key, l.length()); ok {
+		return l.at(i)
+	}
+	if name, ok := key.(lua.LString); ok {
+		raise(L, fmt.Errorf("w.%s is a list and has no field %q (pick one as in w.%[1]s[1], or a body with w:find(name))", l.name, string(name)))
+	}
+	return lua.LNil
+}
+
+func (l *list) assign(L *lua.LState, _, _ lua.LValue) {
+	raise(L, fmt.Errorf("w.%s is read-only (%s)", l.name, l.advice))
+}
+
+// A point holds the numbers that it was read with. A change is written back.
+type point struct {
+	base
+	geom.Point
+	write func(before, after geom.Point) error // nil if it is read-only
+}
+
+func (r *Runtime) newPoint(p geom.Point, write func(before, after geom.Point) error) lua.LValue {
+	wrapped := &point{Point: p, write: write}
+	return wrapped.bind(r, wrapped)
+}
+
+func (p *point) TypeName() string { return "point" }
+
+func (p *point) Len(*lua.LState) int { return 2 }
+
+func (p *point) keys() []string { return []string{"x", "y"} }
+
+func (p *point) Next(L *lua.LState, key lua.LValue) (lua.LValue, lua.LValue) {
+	if key == lua.LNil {
+		key = lua.LNumber(2) // pairs gives x and y, and not each again by position
+	}
+	return p.base.Next(L, key)
+}
+
+func (p *point) equals(other object) bool {
+	twin, ok := other.(*point)
+	return ok && twin.Point == p.Point
+}
+
+func coordinate(p *geom.Point, key lua.LValue) (*float64, error) {
+	switch key {
+	case lua.LString("x"), lua.LNumber(1):
+		return &p.X, nil
+	case lua.LString("y"), lua.LNumber(2):
+		return &p.Y, nil
+	}
+	return nil, fmt.Errorf("point has no field %q (it has x and y)", key.String())
+}
+
+func (p *point) Get(L *lua.LState, key lua.LValue) lua.LValue {
+	x, err := coordinate(&p.Point, key)
+	if err != nil && key.Type() == lua.LTNumber {
+		return lua.LNil
+	}
+	raise(L, err)
+	return lua.LNumber(*x)
+}
+
+func (p *point) assign(L *lua.LState, key, value lua.LValue) {
+	if p.write == nil {
+		p.base.assign(L, key, value)
+	}
+	changed := p.Point
+	x, err := coordinate(&changed, key)
+	raise(L, err)
+	checked, err := (&sim.Param{}).Check(nil, scalar(value))
+	if err != nil {
+		raise(L, fmt.Errorf("point.%s: %w", key, err))
+	}
+	*x = checked.(float64)
+	raise(L, p.write(p.Point, changed))
+	p.Point = changed
+}
+
+// A points is a list of vertices or obstacles as they were read. A change is written back.
+type points struct {
+	base
+	points []geom.Point
+	write  func(before, after []geom.Point) error // nil if it is read-only
+}
+
+func (r *Runtime) newPoints(list []geom.Point, write func(before, after []geom.Point) error) lua.LValue {
+	wrapped := &points{points: list, write: write}
+	return wrapped.bind(r, wrapped)
+}
+
+func (p *points) TypeName() string { return "list of points" }
+
+func (p *points) Len(*lua.LState) int { return len(p.points) }
+
+func (p *points) Get(_ *lua.LState, key lua.LValue) lua.LValue {
+	i, ok := position(key, len(p.points))
+	if !ok {
+		return lua.LNil
+	}
+	return p.r.newPoint(p.points[i], func(before, after geom.Point) error {
+		if i >= len(p.points) || p.points[i] != before {
+			return errors.New("the list has changed since this point was read: read it again")
+		}
+		return p.replace(slices.Replace(slices.Clone(p.points), i, i+1, after))
+	})
+}
+
+func (p *points) replace(changed []geom.Point) error {
+	if p.write == nil {
+		return errors.New("this list of points is read-only")
+	}
+	if err := errors.Join(p.r.options.Meter.Spend(len(changed)), p.write(p.points, changed)); err != nil {
+		return err
+	}
+	p.points = changed
+	return nil
+}
+
+func (p *points) assign(L *lua.LState, key, value lua.LValue) {
+	switch i, ok := position(key, len(p.points)+1); {
+	case !ok || value == lua.LNil && i < len(p.points)-1:
+		raise(L, fmt.Errorf("a list of %s has no room for a gap or a key %s", sim.Count(len(p.points), "point"), key))
+	case value == lua.LNil:
+		raise(L, p.replace(p.points[:i]))
+	case i == len(p.points):
+		p.Insert(L, i+1, value)
+	default:
+		given, err := toPoint(value)
+		raise(L, err)
+		raise(L, p.replace(slices.Replace(slices.Clone(p.points), i, i+1, given)))
+	}
+}
+
+func (p *points) Insert(L *lua.LState, at int, value lua.LValue) {
+	given, err := toPoint(value)
+	raise(L, err)
+	raise(L, p.replace(slices.Insert(slices.Clone(p.points), at-1, given)))
+}
+
+func (p *points) Remove(L *lua.LState, at int) lua.LValue {
+	removed := p.points[at-1]
+	raise(L, p.replace(slices.Delete(slices.Clone(p.points), at-1, at)))
+	return p.r.newPoint(removed, nil)
+}
+
+func (p *points) Reorder(L *lua.LState, order []int) {
+	sorted := slices.Clone(p.points)
+	for i, from := range order {
+		if max(i+1, from) > len(sorted) {
+			raise(L, errors.New("the list changed while it was sorted"))
+		}
+		sorted[i] = p.points[from-1]
+	}
+	raise(L, p.replace(sorted))
+}
