@@ -106,16 +106,16 @@ func (l *lane) view(s *silhouette, p Placed) {
 // compare fills in which vertices are above which. It fails if two are level
 // within the margin, since then it is not known which edges they will cross.
 func (l *lane) compare(a, b *silhouette) bool {
-	level := 0
+	level, tooClose := 0, l.margin*l.margin
 	others, othersAbove := b.vertices[:b.n], b.above[:b.n]
 	for i := a.n - 1; i >= 0; i-- {
 		y, above := a.vertices[i].Y, uint32(0)
 		for j := len(others) - 1; j >= 0; j-- {
 			gap := y - others[j].Y
-			lower := uint32(math.Float64bits(gap) >> 63)
+			lower := uint32(bit(gap < 0))
 			above = above<<1 | lower
 			othersAbove[j] = othersAbove[j]<<1 | (lower ^ 1)
-			level |= bit(!(math.Abs(gap) > l.margin))
+			level |= bit(gap*gap <= tooClose)
 		}
 		a.above[i] = above
 	}

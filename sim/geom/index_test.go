@@ -17,8 +17,12 @@ var layouts = map[string]func(r *rand.Rand, i int) Box{
 	"points":  func(r *rand.Rand, _ int) Box { return Around(lattice(r, 500), 0) },
 	"ties":    func(r *rand.Rand, _ int) Box { return between(lattice(r, 6).Scale(0.1), lattice(r, 6).Scale(0.1)) },
 	"one box": func(*rand.Rand, int) Box { return Around(Point{50, 50}, 4) },
-	"row":     func(r *rand.Rand, _ int) Box { return Around(Point{uniform(r, 0, 1e5), 3}, 1) },
-	"column":  func(r *rand.Rand, _ int) Box { return Around(Point{3, uniform(r, 0, 1e5)}, 0) },
+	"portals": func(r *rand.Rand, _ int) Box {
+		corner, side := lattice(r, 1).Scale(400), float64(2+r.IntN(7))
+		return Box{corner, corner.Add(Point{side, side})}
+	},
+	"row":    func(r *rand.Rand, _ int) Box { return Around(Point{uniform(r, 0, 1e5), 3}, 1) },
+	"column": func(r *rand.Rand, _ int) Box { return Around(Point{3, uniform(r, 0, 1e5)}, 0) },
 	"diagonal": func(_ *rand.Rand, i int) Box {
 		return Around(Point{float64(i), float64(i)}, 0.5)
 	},

@@ -47,7 +47,9 @@ func (s *Sweep) plan(q *question, m *meter) {
 	if s.window == 1 {
 		s.planNow(q, m)
 	}
-	s.sortWatches(m)
+	if s.sortWatches(m); m.err == nil {
+		s.fillCalendar()
+	}
 }
 
 // load lists the box that each body sweeps in the window, and empties the watches.
@@ -55,19 +57,25 @@ func (s *Sweep) load(q *question, m *meter) {
 	boxes, last := resize(s.boxes, q.n)[:0], float64(s.window-1)
 	s.velocities, s.watches = resize(s.velocities, q.n), resize(s.watches, q.n)[:0]
 	exact := s.window == 1 && s.slant == slant{}
-	for id := 0; id < q.n && m.charge(1); id++ {
-		body := q.body(id)
-		if body.Shape == nil {
-			continue
+	for start := 0; start < q.n && m.charge(min(fetchBatch, q.n-start)); start += fetchBatch {
+		batch := s.fetched[:min(fetchBatch, q.n-start)]
+		for k := range batch {
+			batch[k] = q.body(start + k)
 		}
-		box, velocity := body.Bounds(), body.Velocity
-		if s.slant != (slant{}) {
-			box, velocity = s.slant.bounds(body.Placed), s.slant.turn(velocity)
+		for k := range batch {
+			body, id := &batch[k], start+k
+			if body.Shape == nil {
+				continue
+			}
+			box, velocity := body.Bounds(), body.Velocity
+			if s.slant != (slant{}) {
+				box, velocity = s.slant.bounds(body.Placed), s.slant.turn(velocity)
+			}
+			if !exact {
+				box, s.velocities[id] = swept(box, velocity.Scale(last), body.margin()), velocity
+			}
+			boxes = appendEntry(boxes, id, box)
 		}
-		if !exact {
-			box, s.velocities[id] = swept(box, velocity.Scale(last), body.margin()), velocity
-		}
-		boxes = appendEntry(boxes, id, box)
 	}
 	s.boxes = boxes
 }
@@ -80,7 +88,7 @@ func (s *Sweep) planNow(q *question, m *meter) {
 			idA, idB := entries[match.a].id, entries[match.b].id
 			a, b := q.body(idA).Placed, q.body(idB).Placed
 			if a.Collides(b, q.rule) {
-				s.watches = append(s.watches, watch{pair: MakePair(min(idA, idB), max(idA, idB)), colliding: true})
+				s.watches = append(s.watches, watch{pair: MakePair(min(idA, idB), max(idA, idB))})
 			}
 			if !m.charge(testUnits(a.Shape, b.Shape)) {
 				return false
@@ -102,7 +110,8 @@ func (s *Sweep) planAhead(q *question, m *meter) bool {
 		for _, match := range matches {
 			a, b := &entries[match.a], &entries[match.b]
 			due := window & meeting(&a.box, &b.box, s.velocities[a.id], s.velocities[b.id], middle)
-			watches[n] = watch{pair: MakePair(min(a.id, b.id), max(a.id, b.id)), due: due}
+			w := &watches[n]
+			w.pair, w.due, w.foreseen = MakePair(min(a.id, b.id), max(a.id, b.id)), due, false
 			n += bit(due != 0)
 			allowance += 8*int(due&1) - 1 // no window can avoid a pair that touches already
 		}

@@ -1,5 +1,7 @@
 package geom
 
+import "math/bits"
+
 // A Mover is a polygon in straight-line motion. With a nil Shape it is out of play.
 type Mover struct {
 	Placed
@@ -15,6 +17,10 @@ func MakePair(a, b int) Pair { return Pair(a)<<32 | Pair(b) }
 // IDs returns the ids of p, the lower first.
 func (p Pair) IDs() (a, b int) { return int(p >> 32), int(uint32(p)) }
 
+// fetchBatch is how many bodies are fetched before any of their shapes is
+// read, so that the processor can wait for several cache misses at once.
+const fetchBatch = 32
+
 // A Sweep finds the colliding pairs among movers, step after step. The zero
 // Sweep is ready. It is for one goroutine and must not be copied once used.
 //
@@ -23,28 +29,33 @@ func (p Pair) IDs() (a, b int) { return int(p >> 32), int(uint32(p)) }
 // the answer may change. Only Collides ever gives the answer.
 type Sweep struct {
 	pace         pace
-	window, step int     // the steps planned, and how many of them have been answered
-	watches      []watch // ascending
+	window, step int             // the steps planned, and how many of them have been answered
+	watches      []watch         // ascending
+	calendar     [maxWindow]link // the watches that are due at each step
+	colliding    []uint64        // a bit for each watch
 	pairs        []Pair
 	unfinished   bool // whether the last call ended in an error or a panic
 
 	// Scratch space.
+	fetched    [fetchBatch]Mover
 	slant      slant
 	boxes      []entry
 	velocities []Point
 	sorted     []watch
-	due        []int32
 	joiner     joiner
 	forecaster *forecaster
 }
 
 // A watch is a pair that may collide in the current window.
 type watch struct {
-	pair      Pair
-	due       steps // when to look at it, counted from the start of the window
-	foreseen  bool  // whether due comes from a forecast, rather than from the boxes
-	colliding bool
+	pair     Pair
+	due      steps // when to look at it, counted from the start of the window; empty if it is known to collide
+	next     link  // the next watch that is due at the same step
+	foreseen bool  // whether due comes from a forecast, rather than from the boxes
 }
+
+// A link is an index of a watch, plus one. Zero ends a list.
+type link uint32
 
 // A question is what one call of Colliding asks.
 type question struct {
@@ -89,31 +100,48 @@ func (s *Sweep) Colliding(n int, body func(id int) Mover, rule Rule, spend func(
 	return s.pairs, nil
 }
 
-// answer looks at the watches that are due and lists those that collide.
-func (s *Sweep) answer(q *question, m *meter) {
-	// Two plain passes without branches are quicker than one with.
-	s.due, s.pairs = resize(s.due, len(s.watches)), resize(s.pairs, len(s.watches))
-	watches, due, pairs, step, n := s.watches, s.due, s.pairs, uint(s.step)%64, 0
-	for i := range watches {
-		due[n] = int32(i)
-		n += int(watches[i].due >> step & 1)
+// fillCalendar books the first look at each watch of a new window.
+func (s *Sweep) fillCalendar() {
+	clear(s.calendar[:])
+	s.colliding = resize(s.colliding, (len(s.watches)+63)/64)
+	clear(s.colliding)
+	for i := len(s.watches) - 1; i >= 0; i-- {
+		s.colliding[i/64] |= uint64(bit(s.watches[i].due == 0)) << (i % 64)
+		s.book(i, 0)
 	}
-	for _, i := range due[:n] {
-		if !m.charge(s.look(&watches[i], q)) {
-			return
-		}
-	}
-	n = 0
-	for i := range watches {
-		pairs[n] = watches[i].pair
-		n += bit(watches[i].colliding)
-	}
-	s.pairs = pairs[:n]
-	m.charge(len(watches) / 16)
 }
 
-// look brings w up to date and returns the units of work that it took.
-func (s *Sweep) look(w *watch, q *question) int {
+// book enters watch i in the calendar for the first step, from the given one on, at which it is due.
+func (s *Sweep) book(i, from int) {
+	w := &s.watches[i]
+	if step := from + bits.TrailingZeros64(uint64(w.due>>from)); step < s.window {
+		w.next, s.calendar[step] = s.calendar[step], link(i+1)
+	}
+}
+
+// answer looks at the watches that are due and lists those that collide.
+func (s *Sweep) answer(q *question, m *meter) {
+	for next := s.calendar[s.step]; next != 0; {
+		i := int(next - 1)
+		next = s.watches[i].next
+		if !m.charge(s.look(i, q)) {
+			return
+		}
+		s.book(i, s.step+1)
+	}
+	pairs := s.pairs[:0]
+	for word, set := range s.colliding {
+		for ; set != 0; set &= set - 1 {
+			pairs = append(pairs, s.watches[64*word+bits.TrailingZeros64(set)].pair)
+		}
+	}
+	s.pairs = pairs
+	m.charge(len(s.colliding) + len(pairs)/16)
+}
+
+// look brings watch i up to date and returns the units of work that it took.
+func (s *Sweep) look(i int, q *question) int {
+	w := &s.watches[i]
 	idA, idB := w.pair.IDs()
 	a, b := q.body(idA), q.body(idB)
 	if !w.foreseen {
@@ -123,7 +151,8 @@ func (s *Sweep) look(w *watch, q *question) int {
 		w.due, w.foreseen = s.forecaster.changes(&a, &b, q.rule, w.due>>s.step)<<s.step, true
 	}
 	if w.due>>s.step&1 != 0 {
-		w.colliding = a.Collides(b.Placed, q.rule)
+		word, place := &s.colliding[i/64], uint(i)%64
+		*word = *word&^(1<<place) | uint64(bit(a.Collides(b.Placed, q.rule)))<<place
 	}
 	return testUnits(a.Shape, b.Shape)
 }
