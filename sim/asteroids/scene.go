@@ -52,14 +52,19 @@ func paint(w *sim.World, s *draw.Scene) {
 	g := engineOf(w)
 	for b := range w.Moving() {
 		outline, color := g.placed(b.ID()), draw.Series(b.ID())
-		if outline.Bounds().Touches(s.Field) {
-			s.Add(draw.Moving, draw.Shape{
-				Kind: draw.Polygon, Points: outline.Shape.Vertices(), At: outline.Offset, Symbol: draw.Dot,
-				Stroke: color, Fill: color.Wash(), Heading: readMotion(b).velocity, Label: b.Name(), Body: b.Number(),
-			})
-		} else {
+		if !outline.Bounds().Touches(s.Field) {
 			s.OutOfView++
+			continue
 		}
+		shape := draw.Shape{Kind: draw.Polygon, Points: outline.Shape.Vertices(), At: outline.Offset, Fill: draw.Field}
+		if w.Len(Asteroid) <= draw.Crowd {
+			s.Add(draw.Ground, shape) // hides the trails, which would run through the name
+		}
+		shape.Stroke, shape.Fill, shape.Symbol, shape.Label, shape.Body = color, color.Wash(), draw.Dot, b.Name(), b.Number()
+		if b.Position() == b.Start() { // later the trail shows the way
+			shape.Heading = readMotion(b).velocity
+		}
+		s.Add(draw.Moving, shape)
 	}
 }
 

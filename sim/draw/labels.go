@@ -7,7 +7,7 @@ import (
 	"simrepl/sim/geom"
 )
 
-const maxLabels = 3 * crowd
+const maxLabels = 3 * Crowd
 
 type label struct {
 	shape  *Shape
@@ -27,8 +27,10 @@ var sides = [...]geom.Point{
 	{}, {Y: -1}, {Y: 1}, {X: 1}, {X: -1}, {X: 1, Y: -1}, {X: -1, Y: -1}, {X: 1, Y: 1}, {X: -1, Y: 1},
 }
 
-// rings is how many distances from the shape are tried.
-const rings = 3
+const (
+	rings      = 3    // how many distances from the shape are tried
+	stickiness = 0.45 // how much better a slot must be for a label to move there
+)
 
 // placeLabels returns the items for the labels that find room. No two overlap,
 // each stays in its panel, and they cover as little else as they can.
@@ -37,6 +39,7 @@ func (p *placer) placeLabels(slots *labelSlots) []Item {
 		return nil
 	}
 	slices.Reverse(p.labels) // the front layers choose first
+	p.labels = p.labels[:min(len(p.labels), maxLabels)]
 	busy := p.clutter()
 	previous, now := *slots, labelSlots{}
 	var taken []geom.Box
@@ -48,7 +51,7 @@ func (p *placer) placeLabels(slots *labelSlots) []Item {
 		}
 	}
 	var leaders, items []Item
-	for _, l := range p.labels[:min(len(p.labels), maxLabels)] {
+	for _, l := range p.labels {
 		panel := p.views[l.shape.Panel].box
 		text, width := p.measure(l.shape.Label, p.em, min(12*p.em, 0.8*(panel.Max.X-panel.Min.X)))
 		size := pt(width+0.5*p.em, 1.15*p.em)
@@ -67,8 +70,11 @@ func (p *placer) placeLabels(slots *labelSlots) []Item {
 			if slot > 0 {
 				cost += busy.mean(b)
 			}
+			if cost < bestCost+stickiness && p.misleads(l, b) {
+				cost += 1.5
+			}
 			if seen && slot == last {
-				cost -= 0.45
+				cost -= stickiness
 			}
 			if cost < bestCost {
 				best, bestCost, bestBox = slot, cost, b
@@ -80,11 +86,7 @@ func (p *placer) placeLabels(slots *labelSlots) []Item {
 		now[key], taken = best, append(taken, bestBox)
 		at, color := middle(bestBox), l.shape.Stroke
 		if !p.inTerminal() {
-			if color&tones == soft {
-				color = Gray
-			} else {
-				color = color.Deep()
-			}
+			color = color.Deep()
 			if best >= len(sides) {
 				end := clamp(middle(l.around), bestBox)
 				leaders = append(leaders, line(color.Soft(), p.em/16, clamp(end, l.around), end))
@@ -98,6 +100,16 @@ func (p *placer) placeLabels(slots *labelSlots) []Item {
 	}
 	*slots = now
 	return append(leaders, items...)
+}
+
+// misleads reports whether a label in a box would be nearer to another labelled shape than to its own.
+func (p *placer) misleads(l label, b geom.Box) bool {
+	gap := func(to label) float64 {
+		centre := middle(to.around)
+		return clamp(centre, b).Sub(centre).Length() - (to.around.Max.X-to.around.Min.X)/2
+	}
+	own := gap(l)
+	return own > 0 && slices.ContainsFunc(p.labels, func(other label) bool { return gap(other) < own-1 })
 }
 
 // spaced returns the box that other labels must stay out of.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"strconv"
+	"strings"
 
 	"simrepl/sim/geom"
 )
@@ -79,7 +80,7 @@ func (l *Layout) Picture(s *Scene) *Picture {
 	const margin = 0.6 * em
 	top, bottom := 2.7*em, 2.3*em
 	if l.Bare {
-		top, bottom = margin, margin/2
+		top, bottom = margin+1.4*em*float64(min(1, len(s.Key))), margin/2
 	}
 	n, field := max(1, len(s.Panels)), s.field()
 	text := em * min(1, 1.4/math.Pow(float64(n), 0.25)) // smaller among many panels
@@ -101,7 +102,13 @@ func (l *Layout) Picture(s *Scene) *Picture {
 		if len(s.Panels) > 0 {
 			backdrop.Items = l.appendSigns(backdrop.Items, s.Panels[i], view.box, text)
 		}
+		if i == 0 && len(s.Panels) > 0 { // the corners of one panel show which way the axes point
+			backdrop.Items = append(backdrop.Items,
+				l.text(coordinates(field.Min), view.project(field.Min).Add(pt(0.3*text, 0.6*text)), Start, 0.6*text, t.panel.X, Gray),
+				l.text(coordinates(field.Max), view.project(field.Max).Sub(pt(0.3*text, 0.6*text)), End, 0.6*text, t.panel.X, Gray))
+		}
 	}
+	backdrop.Items = l.appendKey(backdrop.Items, s.Key, pt(size.X/2, origin.Y-1.05*em))
 	p.placeShapes()
 	front := Group{Clip: backdrop.Clip, Items: p.placeLabels(&l.slots)}
 	if !l.Bare {
@@ -123,23 +130,52 @@ func (l *Layout) text(text string, at geom.Point, align Align, size, room float6
 
 func (l *Layout) appendHeadings(items []Item, s *Scene, around geom.Box) []Item {
 	width, y := around.Max.X-around.Min.X, around.Min.Y-1.15*em
-	title := l.text(s.Title, pt(around.Min.X, y), Start, 1.5*em, width/2, Ink)
-	status := l.text(s.Status, pt(around.Max.X, y+0.1*em), End, 1.2*em, width-title.Width-em, Ink)
+	status := l.text(s.Status, pt(around.Max.X, y+0.1*em), End, 1.2*em, width/2, Ink)
+	room := width - max(status.Width, 6*em) - em
+	if len(s.Key) > 0 {
+		room = max(4*em, (width-keyPitch*float64(len(s.Key)))/2)
+	}
+	title := l.squeezed(s.Title, pt(around.Min.X, y), 1.5*em, room)
 	y = around.Max.Y + 0.9*em
 	note := l.text(s.Note(), pt(around.Max.X, y), End, 0.75*em, width, Gray.Deep())
-	caption := l.text(s.Caption, pt(around.Min.X, y), Start, 0.95*em, width-note.Width-em/2, Ink)
+	caption := l.squeezed(s.Caption, pt(around.Min.X, y), 0.95*em, width-note.Width-em/2)
 	return append(items, title, status, note, caption)
 }
 
+// squeezed returns an item for a heading, in smaller letters if it would otherwise be cut.
+func (l *Layout) squeezed(text string, at geom.Point, size, room float64) Item {
+	for _, share := range [...]float64{1, 0.85} {
+		if item := l.text(text, at, Start, share*size, room, Ink); !strings.HasSuffix(item.Text, "…") {
+			return item
+		}
+	}
+	return l.text(text, at, Start, 0.7*size, room, Ink)
+}
+
+const keyPitch = 5 * em
+
+// appendKey adds a row of symbols and their meanings, centred on a point.
+func (l *Layout) appendKey(items []Item, key []Shape, at geom.Point) []Item {
+	p := placer{face: l.face, groups: []Group{{Items: items}}}
+	at.X -= keyPitch * float64(len(key)) / 2
+	for _, entry := range key {
+		word := l.text(entry.Label, at.Add(pt(1.7*em, 0)), Start, 0.8*em, keyPitch-1.7*em, Gray.Deep())
+		p.addSymbol(&entry, at.Add(pt(em, 0)), 0.85*em*entry.Symbol.radius(), true)
+		p.add(0, word)
+		at.X += keyPitch
+	}
+	return p.groups[0].Items
+}
+
 // appendField adds a panel's background and grid, with coordinates if asked.
-func (l *Layout) appendField(items []Item, v viewport, coordinates bool) []Item {
+func (l *Layout) appendField(items []Item, v viewport, numbered bool) []Item {
 	items = append(items, Item{Kind: Polygon, Points: Corners(v.box), Fill: Field})
 	size := v.field.Max.Sub(v.field.Min)
 	step := roundStep(max(size.X, size.Y) / 5)
 	number := func(value float64, at geom.Point, align Align, room float64) {
 		text := strconv.FormatFloat(value+0, 'g', 6, 64) // adding 0 turns -0 into 0
 		scale := min(0.72*em, room/(0.6*float64(len(text))))
-		if coordinates {
+		if numbered {
 			items = append(items, l.text(text, at, align, scale, 2*room, Gray))
 		}
 	}
@@ -156,6 +192,10 @@ func (l *Layout) appendField(items []Item, v viewport, coordinates bool) []Item 
 		}
 	}
 	return append(items, Item{Kind: Polygon, Points: Corners(grow(v.box, 1)), Stroke: Gray.Soft(), Width: 2})
+}
+
+func coordinates(p geom.Point) string {
+	return strconv.FormatFloat(p.X, 'g', 6, 64) + "," + strconv.FormatFloat(p.Y, 'g', 6, 64)
 }
 
 // roundStep returns the largest of 1, 2 and 5 times a power of ten that is at most about limit.

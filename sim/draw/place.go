@@ -7,9 +7,9 @@ import (
 	"simrepl/sim/geom"
 )
 
-// crowd is how many shapes a layer can have before labels, arrows and faces
+// Crowd is how many shapes a layer can have before labels, arrows and faces
 // would hide more than they tell.
-const crowd = 40
+const Crowd = 40
 
 // A viewport maps the field onto one panel.
 type viewport struct {
@@ -63,7 +63,7 @@ func (p *placer) placeShapes() {
 	for layer := range layerCount {
 		shapes := p.scene.Shapes(layer)
 		// Symbols and strokes shrink as the crowd grows.
-		weight := max(0.2, min(1, math.Pow(crowd/float64(max(1, len(shapes))), 0.35)))
+		weight := max(0.2, min(1, math.Pow(Crowd/float64(max(1, len(shapes))), 0.35)))
 		named := 0
 		for i := range shapes {
 			if shapes[i].Label != "" {
@@ -76,7 +76,7 @@ func (p *placer) placeShapes() {
 				continue
 			}
 			extent, visible := p.place(s, layer, weight)
-			if visible && s.Label != "" && s.Kind != Text && (named <= crowd || slices.Contains(p.scene.Notable, s.Body)) {
+			if visible && s.Label != "" && s.Kind != Text && (named <= Crowd || slices.Contains(p.scene.Notable, s.Body)) {
 				p.labels = append(p.labels, label{shape: s, around: extent})
 			}
 		}

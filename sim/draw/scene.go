@@ -24,6 +24,7 @@ type Scene struct {
 	Title   string   // top left
 	Status  string   // top right
 	Caption string   // under the panels
+	Key     []Shape  // marks whose labels say what they mean; shown above the panels
 	Field   geom.Box // what each panel shows
 	YUp     bool
 	Panels  []Panel // none means one plain panel

@@ -3,7 +3,6 @@ package draw
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -72,7 +71,10 @@ func (t *Terminal) Draw(s *Scene) []string {
 	}
 
 	used := t.write(0, 0, s.Title, columns, Ink)
-	t.write(used+2, 0, s.Status, columns-used-2, None)
+	used += 2 + t.write(used+2, 0, s.Status, columns-used-2, None)
+	for _, entry := range s.Key {
+		used += 3 + t.write(used+3, 0, entry.Symbol.glyph()+" "+entry.Label, columns, Gray)
+	}
 	t.write(0, len(t.cells)-1, s.Caption, columns, None)
 	if note := s.note(n); note != "" {
 		t.cells[len(t.cells)-1] = make([]cell, columns)
@@ -94,15 +96,12 @@ func (t *Terminal) border(b geom.Box, panel *Panel, s *Scene) {
 	}
 	if panel == nil {
 		field := s.field()
-		name := func(p geom.Point) string {
-			return strconv.FormatFloat(p.X, 'g', 6, 64) + "," + strconv.FormatFloat(p.Y, 'g', 6, 64)
-		}
 		near, far := top, bottom
 		if s.YUp {
 			near, far = bottom, top
 		}
-		t.write(left+1, near, name(field.Min), width, Gray)
-		t.write(max(left+1, right-len(name(field.Max))), far, name(field.Max), width, Gray)
+		t.write(left+1, near, coordinates(field.Min), width, Gray)
+		t.write(max(left+1, right-len(coordinates(field.Max))), far, coordinates(field.Max), width, Gray)
 		return
 	}
 	used := t.write(left+1, top-1, panel.Title, width+1, panel.Color)

@@ -17,8 +17,9 @@ import (
 const MaxFrames = 2000
 
 const (
-	mostMarks   = 100 // the latest events that are marked
-	mostNotable = 4   // the latest events whose bodies are named in a crowd
+	mostMarks    = 100 // the latest events that are marked
+	mostNotable  = 2   // the latest events whose bodies are named in a crowd
+	mostUnworded = 8   // the latest events that are tried for a caption
 )
 
 // An Overlay adds the user's own shapes to a scene. The world is read-only, at the scene's time.
@@ -136,7 +137,7 @@ func markEmitted(e sim.Event, s *draw.Scene) {
 
 // caption returns the first line with words of the latest event that has one.
 func caption(w *sim.World) (string, error) {
-	for i := w.EventCount() - 1; i >= max(0, w.EventCount()-mostNotable); i-- {
+	for i := w.EventCount() - 1; i >= max(0, w.EventCount()-mostUnworded); i-- {
 		text, err := w.Event(i).Text()
 		if err != nil {
 			return "", err

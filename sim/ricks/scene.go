@@ -38,7 +38,13 @@ func locate(b sim.Body) sim.Spot {
 }
 
 func paint(w *sim.World, s *draw.Scene) {
-	g := engineOf(w)
+	g, hit := engineOf(w), draw.Hit(0, geom.Point{})
+	hit.Label = "hit"
+	s.Key = []draw.Shape{
+		{Symbol: draw.Target, Stroke: draw.Gray, Fill: draw.Gray.Wash(), Label: "portal"},
+		{Symbol: draw.Diamond, Stroke: draw.Ink, Fill: draw.Ink, Label: "obstacle"},
+		hit,
+	}
 	for b := range w.Bodies(Board) {
 		if b.ID() < draw.MaxPanels {
 			g.paintBoard(b, s)
@@ -93,9 +99,9 @@ func place(e sim.Event, x, y, length string) geom.Point {
 func mark(e sim.Event, s *draw.Scene) {
 	switch e.Kind() {
 	case "crash":
-		s.Add(draw.Ground, draw.Hit(e.Body("board").ID(), geom.Point{X: e.Number("x"), Y: e.Number("y")}))
+		s.Add(draw.Trails, draw.Hit(e.Body("board").ID(), geom.Point{X: e.Number("x"), Y: e.Number("y")}))
 	case "clash":
-		s.Add(draw.Marks, draw.Hit(e.Body("board").ID(), place(e, "a_past_x", "a_past_y", "a_length")))
+		s.Add(draw.Trails, draw.Hit(e.Body("board").ID(), place(e, "a_past_x", "a_past_y", "a_length")))
 	case "capture":
 		s.Add(draw.Marks, draw.Shape{
 			Kind: draw.Mark, Symbol: draw.Cross, Panel: e.Body("board").ID(), At: place(e, "x", "y", "length"), Stroke: draw.Ink,
