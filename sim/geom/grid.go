@@ -127,6 +127,9 @@ func (g *grid) build(entries []entry, m *meter) {
 		}
 		cellOf[i] = cell
 		counts[cell]++
+		if !m.tick(i) {
+			return
+		}
 	}
 	g.x.reach, g.y.reach = reach.X*(1+2*ulp), reach.Y*(1+2*ulp)
 	if crowded {
@@ -142,6 +145,9 @@ func (g *grid) build(entries []entry, m *meter) {
 		start := &g.starts[cellOf[i]]
 		*start--
 		g.entries[*start] = entries[i]
+		if !m.tick(i) {
+			return
+		}
 	}
 	g.misfits.build(g.entries[g.starts[misfit]:], m)
 }

@@ -1,6 +1,6 @@
 package geom
 
-// joinBatch is how many pairs of boxes are compared between two calls of a join's visitor.
+// joinBatch is how many pairs of boxes are compared before a visit, and the most that a visit gets.
 const joinBatch = 512
 
 // A match is two entries whose boxes touch, by their places in a slice.
@@ -84,7 +84,10 @@ func (j *joiner) compareMisfits(i, at, base int32) {
 }
 
 func (j *joiner) flush(m *meter, visit visitor) bool {
-	ok := m.charge(j.compared/8) && visit(j.entries, j.matches)
+	ok := m.charge(j.compared / 8)
+	for from := 0; ok && from < len(j.matches); from += joinBatch {
+		ok = visit(j.entries, j.matches[from:min(from+joinBatch, len(j.matches))])
+	}
 	j.matches, j.compared = j.matches[:0], 0
 	return ok
 }

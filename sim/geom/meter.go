@@ -18,6 +18,9 @@ func (m *meter) charge(units int) bool {
 	return m.err == nil
 }
 
+// tick is charge for pass i of a loop that is too light to count at every pass.
+func (m *meter) tick(i int) bool { return i%(16*meterBatch) != 16*meterBatch-1 || m.charge(meterBatch) }
+
 // settle reports the work counted so far.
 func (m *meter) settle() {
 	if m.spend != nil && m.err == nil {

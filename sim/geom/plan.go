@@ -48,7 +48,7 @@ func (s *Sweep) plan(q *question, m *meter) {
 		s.planNow(q, m)
 	}
 	if s.sortWatches(m); m.err == nil {
-		s.fillCalendar()
+		s.fillCalendar(m)
 	}
 }
 
@@ -102,7 +102,7 @@ func (s *Sweep) planNow(q *question, m *meter) {
 // up if there are so many that a shorter window would be quicker or smaller.
 func (s *Sweep) planAhead(q *question, m *meter) bool {
 	s.load(q, m)
-	allowance, room := 8*len(s.boxes)+256, 8*len(s.boxes)+1<<18
+	allowance, room := 8*len(s.boxes)+256, 2*len(s.boxes)+1<<19
 	window, middle := steps(1)<<s.window-1, float64(s.window-1)/2
 	return s.joiner.join(s.boxes, m, func(entries []entry, matches []match) bool {
 		n := len(s.watches)
@@ -169,13 +169,11 @@ func (s *Sweep) sortWatches(m *meter) {
 		for digit, count := range starts {
 			starts[digit], sum = sum, sum+count
 		}
-		for batch := range slices.Chunk(from, 16*meterBatch) {
-			for _, w := range batch {
-				at := &starts[byte(w.pair>>shift)]
-				to[*at] = w
-				*at++
-			}
-			if !m.charge(len(batch) / 16) {
+		for i := range from {
+			at := &starts[byte(from[i].pair>>shift)]
+			to[*at] = from[i]
+			*at++
+			if !m.tick(i) {
 				return
 			}
 		}

@@ -101,11 +101,11 @@ func (s *Sweep) Colliding(n int, body func(id int) Mover, rule Rule, spend func(
 }
 
 // fillCalendar books the first look at each watch of a new window.
-func (s *Sweep) fillCalendar() {
+func (s *Sweep) fillCalendar(m *meter) {
 	clear(s.calendar[:])
 	s.colliding = resize(s.colliding, (len(s.watches)+63)/64)
 	clear(s.colliding)
-	for i := len(s.watches) - 1; i >= 0; i-- {
+	for i := len(s.watches) - 1; i >= 0 && m.tick(i); i-- {
 		s.colliding[i/64] |= uint64(bit(s.watches[i].due == 0)) << (i % 64)
 		s.book(i, 0)
 	}
