@@ -18,7 +18,7 @@ import (
 // api is the description of everything under the global sim. What only a
 // game's worlds need is described when the first of them is made.
 type api struct {
-	sim, world, body, event, comparison *class
+	sim, world, body, event, comparison, canvas *class
 
 	games []*gameAPI
 }
@@ -31,7 +31,7 @@ type gameAPI struct {
 }
 
 func newAPI() *api {
-	a := &api{sim: simModule(), world: worldClass(), body: bodyClass(), event: eventClass(), comparison: comparisonClass()}
+	a := &api{sim: simModule(), world: worldClass(), body: bodyClass(), event: eventClass(), comparison: comparisonClass(), canvas: canvasClass()}
 	for _, game := range games.All() {
 		a.games = append(a.games, &gameAPI{Game: game, module: gameModule(game)})
 	}
@@ -110,7 +110,7 @@ func simModule() *class {
 			}
 			return lua.LString(answer)
 		},
-	})
+	}, viewMember())
 }
 
 func gameModule(game *sim.Game) *class {

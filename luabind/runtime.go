@@ -23,6 +23,8 @@ type Options struct {
 
 	// Ask answers sim.ask. If nil, it is AskLine on Stdin, with echo.
 	Ask func(prompt string) (string, error)
+
+	Display Display
 }
 
 // A Runtime is a sandbox with the global sim. It belongs to one goroutine.

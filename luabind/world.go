@@ -88,7 +88,7 @@ func part(make func(w *world) lua.LValue) func(call) lua.LValue {
 
 func worldClass() *class {
 	world := &class{name: "World", variable: "w", doc: "One run of a game."}
-	return world.add("world", slices.Concat(steppingMembers(), stateMembers(), eventMembers(), timeMembers())...)
+	return world.add("world", slices.Concat(steppingMembers(), stateMembers(), eventMembers(), timeMembers(), pictureMembers())...)
 }
 
 func steppingMembers() []*member {

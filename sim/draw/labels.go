@@ -158,6 +158,8 @@ type clutter struct {
 
 func (p *placer) clutter() clutter {
 	const lineWeight, bodyWeight = 2, 10
+	const mostSegments = 2000 // among more, a label covers some wherever it goes
+	segments := 0
 	c := clutter{cell: max(2, p.em/3)}
 	c.columns, c.rows = int(p.size.X/c.cell)+1, int(p.size.Y/c.cell)+1
 	c.weights = make([]uint8, c.columns*c.rows)
@@ -171,7 +173,9 @@ func (p *placer) clutter() clutter {
 			switch {
 			case item.Kind == Line:
 				item.edges(func(a, b geom.Point) {
-					walk(a, b, c.cell, func(at geom.Point) { c.raise(geom.Around(at, 0), lineWeight) })
+					if segments++; segments < mostSegments {
+						walk(a, b, c.cell, func(at geom.Point) { c.raise(geom.Around(at, 0), lineWeight) })
+					}
 				})
 			case item.Kind != Text && extent.Max.X-extent.Min.X < 12*p.em:
 				c.raise(extent, bodyWeight)

@@ -44,8 +44,9 @@ type Raster struct {
 }
 
 type glyphKey struct {
-	r    rune
-	size float64
+	r     rune
+	size  float64
+	shift int // to the right, in quarters of a pixel
 }
 
 // WritePNG writes a picture as a PNG file.
@@ -273,19 +274,19 @@ func (r *Raster) text(item *Item, c color.NRGBA) {
 	start, along = pt(math.Round(start.X), math.Round(start.Y)), 0
 	size := item.Size * r.Scale
 	for _, letter := range item.Text {
-		at := start.Add(toward.Scale(math.Round(along)))
-		r.stamp(r.glyph(letter, size), image.Pt(int(at.X), int(at.Y)), item.Align == Upward, c)
+		at := start.Add(toward.Scale(math.Floor(along)))
+		r.stamp(r.glyph(glyphKey{letter, size, int(4*along) % 4}), image.Pt(int(at.X), int(at.Y)), item.Align == Upward, c)
 		along += r.face.advance(letter) * size
 	}
 }
 
-func (r *Raster) glyph(letter rune, size float64) *image.Alpha {
-	key := glyphKey{letter, size}
+func (r *Raster) glyph(key glyphKey) *image.Alpha {
+	size := key.size
 	if r.glyphs[key] == nil {
 		if r.sizes[size] == nil {
 			r.sizes[size], _ = opentype.NewFace(r.face.font, &opentype.FaceOptions{Size: size, DPI: 72}) // never fails
 		}
-		area, mask, _, _, _ := r.sizes[size].Glyph(fixedpoint.Point26_6{}, letter)
+		area, mask, _, _, _ := r.sizes[size].Glyph(fixedpoint.Point26_6{X: fixedpoint.Int26_6(16 * key.shift)}, key.r)
 		glyph := image.NewAlpha(area)
 		if alpha, ok := mask.(*image.Alpha); ok {
 			copy(glyph.Pix, alpha.Pix)

@@ -178,8 +178,11 @@ func (t *Terminal) item(item *Item, clip geom.Box) {
 		from, to := clamp(area.Min, clip), clamp(area.Max, clip)
 		for y := math.Floor(from.Y) + 0.5; y < to.Y; y++ {
 			for x := math.Floor(from.X) + 0.5; x < to.X; x++ {
-				if depth := item.Size - pt(x, y).Sub(item.At).Length(); depth > -0.5 && (solid || depth <= 0.5) {
+				switch depth := item.Size - pt(x, y).Sub(item.At).Length(); {
+				case depth > -0.5 && (solid || depth <= 0.5):
 					dot(pt(x, y))
+				case math.Abs(depth) > 2:
+					x += math.Floor(math.Abs(depth)) - 2 // no dot is nearer
 				}
 			}
 		}

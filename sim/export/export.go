@@ -89,7 +89,20 @@ func (f Format) Write(out io.Writer, w *sim.World, o Options) error {
 	if o.Note == nil {
 		o.Note = func(string) {}
 	}
-	return f.write(&job{Options: o, out: out, w: w, film: film.Film{World: w, Overlay: o.Overlay}})
+	return f.write(&job{Options: o, out: meteredWriter{out, w}, w: w, film: film.Film{World: w, Overlay: o.Overlay}})
+}
+
+// A meteredWriter lets a world's limits stop an encoder.
+type meteredWriter struct {
+	io.Writer
+	w *sim.World
+}
+
+func (m meteredWriter) Write(data []byte) (int, error) {
+	if err := m.w.Spend(len(data) / 64); err != nil {
+		return 0, err
+	}
+	return m.Writer.Write(data)
 }
 
 // A job is one export.

@@ -1,0 +1,182 @@
+package luabind
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/sim"
+	"simrepl/sim/draw"
+	"simrepl/sim/export"
+)
+
+// A Display is where a Runtime shows pictures. The zero value is a pipe, with no browser.
+type Display struct {
+	// Size returns the columns and rows of Stdout, or zeros if it is not a terminal. It may be nil.
+	Size func() (columns, rows int)
+	// Color allows colours on Stdout.
+	Color bool
+	// Progress allows a progress bar on Stderr.
+	Progress bool
+	// View, if not nil, shows worlds on a live page and returns its address.
+	View func(worlds []*sim.World) (address string, err error)
+}
+
+const mostViewed = 6
+
+func pictureMembers() []*member {
+	options := param{name: "options?", typ: "table"}
+	return []*member{{
+		name: "show", params: []param{options},
+		doc:     "draws the world in the terminal; the options width and height are in characters",
+		example: "w:step(60); w:show()",
+		run:     show,
+	}, {
+		name: "play", params: []param{options},
+		doc: "runs the world as an animation in the terminal, or plays a finished run again; when piped, it draws only the last frame. " +
+			"The options are those of show, and speed in steps a second",
+		example: "w:play{speed = 1000}",
+		run:     play,
+	}, {
+		name: "export", params: []param{{name: "path", typ: "string"}, options},
+		doc: "writes a picture of the present (.svg, .png), an animation of the run so far (.gif, .html) or its events (.csv, .json). " +
+			`The options are width and height in pixels, theme ("light" or "dark"), title, speed in steps a second, ` +
+			"every (the steps between frames), and trace (a table of the positions at every step)",
+		example: `w:step(60); w:export("run.svg"); w:export("positions.csv", {trace = true})`,
+		run: func(c call) lua.LValue {
+			if c.options.Files == nil {
+				c.check(errNoFiles)
+			}
+			o := c.pictureOptions(1, "width", "height", "theme", "title", "speed", "every", "trace")
+			c.callingBack(func() error {
+				if err := c.export(c.ownWorld().World, c.text(0), o, c.options.Files.Write); err != nil {
+					return fmt.Errorf("export: %w", err)
+				}
+				return nil
+			})
+			return nil
+		},
+	}}
+}
+
+func viewMember() *member {
+	return &member{
+		name: "view", params: []param{{name: "world", typ: "World"}, {name: "...", typ: "World"}},
+		doc:     "shows worlds side by side on a live page, and prints its address; the prompt stays usable, and a script waits for Ctrl-C when it ends",
+		example: "local v = w:fork(); v.rules.gravity = 0.05; sim.view(w, v)",
+		run: func(c call) lua.LValue {
+			var worlds []*sim.World
+			for _, value := range c.args(0) {
+				worlds = append(worlds, objectOf(value).(*world).World)
+			}
+			if len(worlds) > mostViewed {
+				c.failf("got %d worlds; a page shows %d at most", len(worlds), mostViewed)
+			}
+			if c.options.Display.View == nil {
+				c.failf("this program serves no page")
+			}
+			address, err := c.options.Display.View(worlds)
+			c.check(err)
+			c.check(c.print("Open " + address + " in a browser."))
+			c.check(flush(c.options.Stdout))
+			return nil
+		},
+	}
+}
+
+// pictureOptions reads the argument at position i, which may have the known options.
+func (c call) pictureOptions(i int, known ...string) (o export.Options) {
+	whole := func(value lua.LValue) (int, error) {
+		n, err := accept[float64](sim.Param{Type: sim.Whole, Bound: sim.Positive}, nil, value)
+		return int(n), err
+	}
+	c.check(eachOption(c.L, c.arg(i), "option", known, func(name string, value lua.LValue) (err error) {
+		switch name {
+		case "width":
+			o.Width, err = whole(value)
+		case "height":
+			o.Height, err = whole(value)
+		case "every":
+			o.Every, err = whole(value)
+		case "speed":
+			o.Speed, err = accept[float64](sim.Param{Bound: sim.Positive}, nil, value)
+		case "trace":
+			o.Trace, err = accept[bool](sim.Param{Type: sim.Boolean}, nil, value)
+		case "title":
+			o.Title, err = toText(value)
+		case "theme":
+			var theme string
+			if theme, err = accept[string](sim.Param{Type: sim.Choice, Choices: []string{"light", "dark"}}, nil, value); theme == "dark" {
+				o.Theme = draw.Dark
+			}
+		}
+		return err
+	}))
+	return o
+}
+
+// Export writes a world to a file that the user named, in the format of its extension.
+func (r *Runtime) Export(w *sim.World, path string, o export.Options) error {
+	if r.options.Files == nil {
+		return errNoFiles
+	}
+	return r.Do(func() error { return r.export(w, path, o, r.options.Files.WriteNamed) })
+}
+
+func (r *Runtime) export(w *sim.World, path string, o export.Options, write func(string, func(io.Writer) error) error) error {
+	format, err := export.FormatOf(path)
+	if err != nil {
+		return err
+	}
+	if err := format.Check(o); err != nil {
+		return err
+	}
+	var notes []string
+	o.Overlay, o.Note = r.Overlay, func(text string) { notes = append(notes, text) }
+	err = write(path, func(out io.Writer) error {
+		if r.options.Display.Progress {
+			bar := progressBar{out: r.options.Stderr, name: draw.Printable(path), due: time.Now().Add(progressDelay)}
+			defer bar.erase()
+			if err := flush(r.options.Stdout); err != nil {
+				return err
+			}
+			o.Progress = bar.update
+		}
+		return format.Write(out, w, o)
+	})
+	if err != nil {
+		return err
+	}
+	for _, text := range notes {
+		r.note("%s: %s", path, text)
+	}
+	return nil
+}
+
+const progressDelay, progressInterval = 300 * time.Millisecond, 100 * time.Millisecond
+
+// A progressBar appears only once work has gone on for a while.
+type progressBar struct {
+	out   io.Writer
+	name  string
+	due   time.Time
+	shown bool
+}
+
+func (b *progressBar) update(done, total int) {
+	const cells = 24
+	if now := time.Now(); now.After(b.due) && total > 0 {
+		b.due, b.shown = now.Add(progressInterval), true
+		full := cells * done / total
+		fmt.Fprintf(b.out, "\r%s%s %3d%% %.40s", strings.Repeat("█", full), strings.Repeat("░", cells-full), 100*done/total, b.name)
+	}
+}
+
+func (b *progressBar) erase() {
+	if b.shown {
+		fmt.Fprint(b.out, "\r\x1b[K")
+	}
+}

@@ -1,0 +1,136 @@
+package luabind
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/sim/draw"
+	"simrepl/sim/export"
+	"simrepl/sim/film"
+)
+
+// A screen draws one world on Stdout.
+type screen struct {
+	*Runtime
+	film          film.Film
+	terminal      draw.Terminal
+	width, height int // as asked for, or 0
+	lines         int // of the frame that the next will replace
+}
+
+func (c call) newScreen(o export.Options) *screen {
+	return &screen{Runtime: c.Runtime, film: film.Film{World: c.ownWorld().World, Overlay: c.Overlay}, width: o.Width, height: o.Height}
+}
+
+func (s *screen) size() (columns, rows int) {
+	if s.options.Display.Size == nil {
+		return 0, 0
+	}
+	return s.options.Display.Size()
+}
+
+func (s *screen) draw(scene *draw.Scene) error {
+	const pipeColumns, pipeRows, promptRows = 80, 30, 2
+	columns, rows := s.size()
+	if columns == 0 {
+		columns, rows = cmp.Or(s.width, pipeColumns), cmp.Or(s.height, pipeRows)
+	} else {
+		columns, rows = min(cmp.Or(s.width, columns), columns), min(cmp.Or(s.height, rows), rows-promptRows)
+	}
+	s.terminal.Columns, s.terminal.Rows, s.terminal.Color = columns, rows, s.options.Display.Color
+	lines := s.terminal.Draw(scene)
+	s.lines = len(lines)
+	return s.print(strings.Join(lines, "\n"))
+}
+
+func (s *screen) drawNow() error {
+	scene, err := s.film.Now()
+	if err != nil {
+		return err
+	}
+	return s.draw(scene)
+}
+
+func show(c call) lua.LValue {
+	c.callingBack(c.newScreen(c.pictureOptions(0, "width", "height")).drawNow)
+	return nil
+}
+
+func play(c call) lua.LValue {
+	o := c.pictureOptions(0, "width", "height", "speed")
+	s, w := c.newScreen(o), c.ownWorld().World
+	c.callingBack(func() error {
+		if columns, _ := s.size(); columns > 0 && !w.Busy() {
+			return s.animate(cmp.Or(o.Speed, w.Game().Scenery.Speed))
+		}
+		if err := w.Run(); err != nil {
+			return err
+		}
+		return s.drawNow()
+	})
+	return nil
+}
+
+const (
+	hideCursor, showCursor = "\x1b[?25l", "\x1b[?25h"
+	// Between these two, terminals that can do so hold back what they show.
+	holdFrame, releaseFrame = "\x1b[?2026h", "\x1b[?2026l"
+)
+
+// animate draws frames in one place. The transcript scrolls away above them.
+func (s *screen) animate(speed float64) error {
+	const mostFrameRate = 30
+	w, out := s.film.World, s.options.Stdout
+	every := int(math.Ceil(speed / mostFrameRate))
+	interval := time.Duration(min(float64(every)/speed, 3600) * float64(time.Second))
+	io.WriteString(out, hideCursor)
+	defer io.WriteString(out, releaseFrame+showCursor)
+
+	due := time.Now()
+	// next shows the frame that was drawn for its time, and then takes it away.
+	next := func() error {
+		if s.lines == 0 {
+			return nil
+		}
+		io.WriteString(out, releaseFrame)
+		if err := flush(out); err != nil {
+			return err
+		}
+		if due = due.Add(interval); time.Until(due) < 0 {
+			due = time.Now()
+		}
+		select {
+		case <-time.After(time.Until(due)):
+		case <-s.options.Meter.Stopped():
+			return s.options.Meter.Err()
+		}
+		_, err := fmt.Fprintf(out, "%s\r\x1b[%dA\x1b[J", holdFrame, s.lines)
+		return err
+	}
+
+	if w.Done() {
+		return s.film.Scenes(film.Times(w, every), func(scene *draw.Scene) error {
+			if err := next(); err != nil {
+				return err
+			}
+			return s.draw(scene)
+		})
+	}
+	for {
+		if err := s.drawNow(); err != nil || w.Done() {
+			return err
+		}
+		if err := next(); err != nil {
+			return err
+		}
+		if err := w.Step(every); err != nil {
+			return err
+		}
+	}
+}
