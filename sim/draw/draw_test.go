@@ -1,0 +1,268 @@
+package draw
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"image"
+	imagedraw "image/draw"
+	"image/gif"
+	"io"
+	"math"
+	"math/rand"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mattn/go-runewidth"
+
+	"simrepl/sim/geom"
+)
+
+func newScene() *Scene { return &Scene{Title: "Title", Status: "Time 0", Field: box(0, 0, 1000, 1000)} }
+
+func disc(x, y float64, name string) Shape {
+	return Shape{Kind: Circle, At: pt(x, y), Radius: 20, Stroke: Blue, Fill: Blue, Label: name}
+}
+
+func labelsOf(p *Picture) (labels []Item) {
+	for _, item := range p.Groups[len(p.Groups)-1].Items {
+		if item.Kind == Text {
+			labels = append(labels, item)
+		}
+	}
+	return labels
+}
+
+func TestLabelsKeepClearAndInside(t *testing.T) {
+	random := rand.New(rand.NewSource(1))
+	for range 50 {
+		s := newScene()
+		for i := range 12 {
+			s.Add(Still, disc(float64(random.Intn(500)), float64(random.Intn(500)), fmt.Sprint("Name ", i)))
+		}
+		p := (&Layout{Bare: true}).Picture(s)
+		var boxes []geom.Box
+		for _, label := range labelsOf(p) {
+			b := box(label.At.X-label.Width/2, label.At.Y-label.Size/2, label.Width, label.Size)
+			if slices.ContainsFunc(boxes, b.Touches) || !within(b, p.Groups[1].Clip) {
+				t.Fatalf("%s at %v overlaps another label or leaves the panel", label.Text, b)
+			}
+			boxes = append(boxes, b)
+		}
+		if len(boxes) < 11 {
+			t.Fatalf("only %d of 12 labels found room", len(boxes))
+		}
+	}
+}
+
+func TestACrowdNamesOnlyItsNotables(t *testing.T) {
+	s := newScene()
+	for i := range 100 {
+		shape := disc(float64(i%10*100+50), float64(i/10*100+50), fmt.Sprint("n", i))
+		shape.Body = i + 1
+		s.Add(Still, shape)
+	}
+	s.Notable = []int{56}
+	if labels := labelsOf((&Layout{Bare: true}).Picture(s)); len(labels) != 1 || labels[0].Text != "n55" {
+		t.Errorf("labels = %v, want only n55", labels)
+	}
+}
+
+func TestYPointsAsTheSceneSays(t *testing.T) {
+	for _, up := range []bool{false, true} {
+		s := newScene()
+		s.YUp = up
+		s.Add(Still, disc(500, 900, ""))
+		p := new(Layout).Picture(s)
+		if high := p.Groups[1].Items[0].At.Y < p.Height/2; high != up {
+			t.Errorf("YUp = %v, but y = 900 is in the upper half: %v", up, high)
+		}
+	}
+}
+
+func TestThinningSparesSmallLayers(t *testing.T) {
+	s := newScene()
+	s.Add(Moving, disc(1, 1, "bird"))
+	for i := range 100_000 {
+		s.Add(Still, disc(float64(i), 0, ""))
+	}
+	kept := s.Shapes(Still)
+	if s.Len() > MaxShapes || len(kept) < MaxShapes/2 || len(s.Shapes(Moving)) != 1 {
+		t.Fatalf("kept %d shapes, %d of them still", s.Len(), len(kept))
+	}
+	for i, shape := range kept {
+		if shape.At.X != float64(8*i) {
+			t.Fatalf("shape %d is number %v: not evenly thinned", i, shape.At.X)
+		}
+	}
+	if want := "showing 12501 of 100001 shapes"; s.Thinned() != want {
+		t.Errorf("note = %q, want %q", s.Thinned(), want)
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	const name = "</text><b>&\x1b[2J\u202e\xff"
+	const shown = `</text><b>&\x1b[2J\u202e` + "\ufffd"
+	s := newScene()
+	s.Title, s.Caption = name, name
+	s.AddPanel(Panel{Title: name, Up: Sign{Text: name}, Left: Sign{Text: name}})
+	s.Add(Still, disc(500, 500, name))
+	s.Add(Custom, Shape{Kind: Text, At: pt(500, 100), Label: name, Stroke: Ink})
+
+	var svg bytes.Buffer
+	if err := new(Layout).Picture(s).WriteSVG(&svg, Light, 1); err != nil {
+		t.Fatal(err)
+	}
+	found := 0
+	for decoder := xml.NewDecoder(&svg); ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		if text, ok := token.(xml.CharData); ok && string(text) == shown {
+			found++
+		}
+	}
+	if found < 5 {
+		t.Errorf("the SVG has the name as text %d times, want 5 or more", found)
+	}
+	drawing := strings.Join((&Terminal{Columns: 80, Rows: 30}).Draw(s), "\n")
+	if strings.ContainsAny(drawing, "\x1b\u202e") || !strings.Contains(drawing, shown) {
+		t.Errorf("the terminal shows:\n%q", drawing)
+	}
+}
+
+func TestGIFFramesMatchThePictures(t *testing.T) {
+	var file bytes.Buffer
+	var layout Layout
+	writer, reference := NewGIF(&file, &Raster{Scale: 0.4}), &Raster{Scale: 0.4}
+	var want []*image.RGBA
+	for frame := range 4 {
+		s := newScene()
+		s.Add(Moving, disc(float64(100+200*min(frame, 2)), 500, "mover")) // the last frame is like the one before
+		if frame > 0 {
+			s.Add(Custom, Shape{Kind: Circle, At: pt(500, 200), Radius: 150, Fill: fixed | 0x8040c0})
+		}
+		p := layout.Picture(s)
+		if err := writer.Frame(p, time.Second/30); err != nil {
+			t.Fatal(err)
+		}
+		painted, _ := reference.Paint(p)
+		want = append(want, &image.RGBA{Pix: slices.Clone(painted.Pix), Stride: painted.Stride, Rect: painted.Rect})
+	}
+	if err := writer.Close(); err != nil {
+		t.Fatal(err)
+	}
+	decoded, err := gif.DecodeAll(&file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(decoded.Delay, []int{3, 3, 3, 4}) {
+		t.Errorf("delays = %v", decoded.Delay)
+	}
+	shown := image.NewRGBA(want[0].Rect)
+	for i, frame := range decoded.Image {
+		imagedraw.Draw(shown, frame.Rect, frame, frame.Rect.Min, imagedraw.Over)
+		total, worst := 0.0, 0.0
+		for at := range shown.Pix {
+			difference := math.Abs(float64(shown.Pix[at]) - float64(want[i].Pix[at]))
+			total, worst = total+difference, max(worst, difference)
+		}
+		if mean := total / float64(len(shown.Pix)); mean > 0.3 || worst > 40 {
+			t.Errorf("frame %d is off by %.2f on average and %.0f at worst", i, mean, worst)
+		}
+	}
+}
+
+func TestRasterPaintsWhereShapesAre(t *testing.T) {
+	s := newScene()
+	s.Add(Still, Shape{Kind: Circle, At: pt(100, 100), Radius: 50, Fill: Red})
+	s.Add(Still, Shape{Kind: Circle, At: pt(300, 100), Radius: 50, Stroke: Green})
+	s.Add(Still, Shape{Kind: Polygon, Points: Corners(box(-1e15, 700, 2e15, 1e15)), Fill: Blue})
+	s.Add(Still, Shape{Kind: Line, Points: []geom.Point{pt(-1e6, -1e6), pt(650, 650)}, Stroke: Ink})
+	s.Add(Still, Shape{Kind: Circle, At: pt(1e9, 500), Radius: 1e9 - 950, Fill: Orange})
+	p := new(Layout).Picture(s)
+	painted, err := (&Raster{Scale: 2}).Paint(p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	panel := p.Groups[1].Clip
+	for at, want := range map[geom.Point]Color{
+		pt(120, 80): Red, pt(300, 100): Field, pt(350, 100): Green, pt(250, 100): Green, pt(500, 750): Blue, pt(500, 690): Field,
+		pt(500, 500): Ink, pt(510, 500): Field, pt(960, 300): Orange, pt(940, 300): Field, pt(1020, 750): Paper,
+	} {
+		pixel := panel.Min.Add(at.Scale((panel.Max.X - panel.Min.X) / 1000)).Scale(2)
+		got, c := painted.RGBAAt(int(pixel.X), int(pixel.Y)), Light.NRGBA(want)
+		if got.R != c.R || got.G != c.G || got.B != c.B {
+			t.Errorf("at %v: got %v, want %v", at, got, c)
+		}
+	}
+}
+
+// Whatever the scene, every renderer copes, and a drawing fits its terminal.
+func TestOddScenes(t *testing.T) {
+	random := rand.New(rand.NewSource(2))
+	number := func() float64 {
+		return []float64{0, 1e-300, 1, 500, 1000, 1e15}[random.Intn(6)] * []float64{1, 1, -1, random.Float64()}[random.Intn(4)]
+	}
+	point := func() geom.Point { return pt(number(), number()) }
+	name := func() string {
+		return []string{"", "a", "鳥と豚", "e\u0301", strings.Repeat("long", 300)}[random.Intn(5)]
+	}
+	for range 400 {
+		s := &Scene{Title: name(), Caption: name(), YUp: random.Intn(2) == 0, Field: geom.Box{Max: pt(math.Abs(number()), math.Abs(number()))}}
+		for range []int{0, 0, 1, 5, 60}[random.Intn(5)] {
+			s.AddPanel(Panel{Title: name(), Note: name(), Left: Sign{Text: name()}, Up: Sign{Text: name()}})
+		}
+		for range 12 {
+			s.Add(Layer(random.Intn(int(layerCount))), Shape{
+				Kind: Kind(random.Intn(5)), Symbol: Symbol(random.Intn(8)), Face: Face(random.Intn(4)), Stroke: Red, Fill: Blue.Wash(),
+				At: point(), Radius: math.Abs(number()), Points: []geom.Point{point(), point(), point()}, Heading: point(), Label: name(),
+			})
+		}
+		p := new(Layout).Picture(s)
+		if encoded := p.AppendJSON(nil); !json.Valid(encoded) {
+			t.Fatalf("bad JSON: %s", encoded)
+		}
+		if _, err := (&Raster{Scale: 0.1}).Paint(p); err != nil {
+			t.Fatal(err)
+		}
+		terminal := Terminal{Columns: 20 + random.Intn(150), Rows: 9 + random.Intn(50)}
+		lines := terminal.Draw(s)
+		if len(lines) > terminal.Rows || slices.ContainsFunc(lines, func(line string) bool { return runewidth.StringWidth(line) > terminal.Columns }) {
+			t.Fatalf("does not fit %d by %d:\n%s", terminal.Columns, terminal.Rows, strings.Join(lines, "\n"))
+		}
+	}
+}
+
+func TestParseColor(t *testing.T) {
+	for text, want := range map[string]string{
+		"Blue": "#0072b2", "#f80": "#ff8800", "#0A0b0c": "#0a0b0c",
+		"gren":   `unknown color "gren" (did you mean green?)`,
+		"#12345": `unknown color "#12345" (use #rrggbb or one of red, `,
+	} {
+		c, err := ParseColor(text)
+		got := Light.CSS(c)
+		if err != nil {
+			got = err.Error()
+		}
+		if !strings.HasPrefix(got, want) {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func FuzzParseColor(f *testing.F) {
+	f.Add("#abc")
+	f.Fuzz(func(t *testing.T, text string) {
+		if c, err := ParseColor(text); err == nil && Dark.NRGBA(c).A != 255 {
+			t.Errorf("%q is not opaque", text)
+		}
+	})
+}
