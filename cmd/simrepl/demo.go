@@ -1,0 +1,109 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/cmd/simrepl/internal/prompt"
+	"simrepl/cmd/simrepl/internal/session"
+	"simrepl/scripts"
+	"simrepl/sim/spell"
+)
+
+func demoCommand() *cli.Command {
+	return &cli.Command{
+		Name: "demo", Args: "[FLAGS] [NAME [ARGS]]", Summary: "list the bundled demos, or run one; start with demo tour",
+		Details: func() string { return "Demos:\n" + listDemos() },
+		Setup: func(flags *pflag.FlagSet) func(*cli.Host, []string) error {
+			o := &demoOptions{}
+			flags.BoolVar(&o.source, "source", false, "print the demo's Lua, to copy and change")
+			flags.BoolVar(&o.view, "view", false, "afterwards, show the run in the browser from time 0")
+			flags.BoolVarP(&o.interactive, "interactive", "i", false, "afterwards, open the prompt")
+			return o.run
+		},
+	}
+}
+
+type demoOptions struct{ source, view, interactive bool }
+
+func (o *demoOptions) run(h *cli.Host, args []string) error {
+	if len(args) == 0 {
+		if *o != (demoOptions{}) {
+			return cli.Usagef("name a demo%s", spell.Hint("", demoNames()))
+		}
+		fmt.Fprintf(h.Out, "%s\nRun one with simrepl demo NAME. Add --view to watch it, or --source to read it.\n", listDemos())
+		return nil
+	}
+	name := strings.TrimSuffix(args[0], ".lua")
+	if !slices.Contains(demoNames(), name) {
+		return cli.Usagef("there is no demo %q%s", name, spell.Hint(name, demoNames()))
+	}
+	script := cli.Script{Name: name + ".lua", Source: demoSource(name)}
+	if o.source {
+		_, err := fmt.Fprint(h.Out, script.Source)
+		return err
+	}
+	for _, arg := range args[1:] {
+		h.Files.Grant(arg)
+	}
+	s := newSession(h)
+	defer s.Close()
+	results, err := s.Run(script, session.Arguments{Words: args}, o.interactive)
+	if err == nil && o.view {
+		err = viewDemo(s)
+	}
+	if lessons := prompt.Lessons(results); lessons != nil && err == nil {
+		return prompt.Run(s, lessons)
+	}
+	return conclude(s, o.interactive, err)
+}
+
+// viewDemo shows the world that a demo left in w, and any in v, from time 0.
+func viewDemo(s *session.Session) error {
+	var names []string
+	for _, name := range []string{"w", "v"} {
+		if w, ok := s.World(name); ok {
+			if _, err := w.Seek(0); err != nil {
+				return err
+			}
+			s.Record(name + ":reset()")
+			names = append(names, name)
+		}
+	}
+	if names == nil {
+		return cli.Usagef("this demo leaves no world to view")
+	}
+	_, err := s.RunScript(cli.Script{Name: "--view", Source: "sim.view(" + strings.Join(names, ", ") + ")"})
+	return err
+}
+
+func demoNames() (names []string) {
+	paths, _ := fs.Glob(scripts.FS, "demos/*.lua") // the pattern is well formed
+	for _, file := range paths {
+		names = append(names, strings.TrimSuffix(path.Base(file), ".lua"))
+	}
+	return names
+}
+
+// demoSource returns the Lua of one of demoNames.
+func demoSource(name string) string {
+	source, _ := scripts.FS.ReadFile("demos/" + name + ".lua")
+	return string(source)
+}
+
+// listDemos lists the demos, each with its first comment line.
+func listDemos() string {
+	var rows [][2]string
+	for _, name := range demoNames() {
+		_, comment, _ := strings.Cut(demoSource(name), "--")
+		summary, _, _ := strings.Cut(comment, "\n")
+		rows = append(rows, [2]string{name, strings.TrimPrefix(strings.TrimLeft(summary, "- "), name+": ")})
+	}
+	return cli.Columns(rows)
+}

@@ -1,0 +1,184 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"simrepl/sim"
+	"simrepl/sim/games"
+	"simrepl/sim/spell"
+)
+
+// GameNames lists the games.
+func GameNames() []string {
+	var names []string
+	for _, game := range games.All() {
+		names = append(names, game.Name)
+	}
+	return names
+}
+
+// Game returns the game with the given name, or a usage error.
+func Game(name string) (*sim.Game, error) {
+	if game := games.Named(name); game != nil {
+		return game, nil
+	}
+	return nil, Usagef("unknown game %q%s", name, spell.Hint(name, GameNames()))
+}
+
+// Load returns a world with the bodies of files that the user named. It prints
+// nothing until its Output is set. The wrong number of files is a usage error.
+func (h *Host) Load(game *sim.Game, paths []string) (*sim.World, error) {
+	if err := game.CheckFileCount(len(paths)); err != nil {
+		return nil, usageError{err}
+	}
+	return game.Load(h.Meter, h.Open, paths...)
+}
+
+// AskForFiles asks on out for the names of a game's files, as its handout does.
+func (h *Host) AskForFiles(game *sim.Game, out io.Writer) ([]string, error) {
+	paths := make([]string, len(game.Files))
+	for i, file := range game.Files {
+		path, err := h.Ask(out, file.Prompt)
+		if stop := h.Meter.Err(); stop != nil {
+			return nil, stop
+		}
+		if err != nil || path == "" {
+			return nil, fmt.Errorf("no name was given for the %s file (try the built-in files with --sample)", file.Format.Name)
+		}
+		fmt.Fprint(out, file.AfterPrompt)
+		paths[i] = path
+	}
+	return paths, nil
+}
+
+// GameFlags holds --wording, --set and --rules.
+type GameFlags struct {
+	wording string
+	set     []string
+	rules   []string
+}
+
+// Declare adds the flags that set f.
+func (f *GameFlags) Declare(flags *pflag.FlagSet) {
+	flags.StringVar(&f.wording, "wording", "", "word the transcript as the built-in wording `NAME` does")
+	flags.StringArrayVar(&f.set, "set", nil, "change a value rule, as `RULE=VALUE`; may be repeated")
+	flags.StringArrayVar(&f.rules, "rules", nil, "run `FILE.lua` first, with the world in w; may be repeated")
+}
+
+// A Variant is a game as GameFlags change it.
+type Variant struct {
+	Game    *sim.Game
+	Wording string // "" for the default
+	Values  []Value
+	Rules   []Script
+}
+
+// A Value is a value rule and what it is set to.
+type Value struct {
+	Rule  string
+	Value any
+}
+
+// Variant checks the flags against a game, and reads the files of --rules.
+func (f *GameFlags) Variant(h *Host, game *sim.Game) (*Variant, error) {
+	v := &Variant{Game: game, Wording: f.wording}
+	if f.wording != "" {
+		if _, err := game.Wording(f.wording); err != nil {
+			return nil, Usagef("--wording: %w", err)
+		}
+	}
+	for _, setting := range f.set {
+		value, err := parseValue(game, setting)
+		if err != nil {
+			return nil, Usagef("--set %s: %w", setting, err)
+		}
+		v.Values = append(v.Values, value)
+	}
+	for _, path := range f.rules {
+		script, err := h.OpenScript(path)
+		if err != nil {
+			return nil, err
+		}
+		v.Rules = append(v.Rules, script)
+	}
+	return v, nil
+}
+
+func parseValue(game *sim.Game, setting string) (Value, error) {
+	name, text, found := strings.Cut(setting, "=")
+	name, text = strings.TrimSpace(name), strings.TrimSpace(text)
+	rule, err := game.Rule(name)
+	switch {
+	case err != nil:
+		return Value{}, err
+	case rule.Builtin != nil:
+		return Value{}, errors.New("this rule is a function: replace it in a file given to --rules")
+	case !found || text == "":
+		return Value{}, fmt.Errorf("want a value, as in %s=%s", name, ShowValue(rule.Default))
+	}
+	var value any
+	switch rule.Type {
+	case sim.Number, sim.Whole:
+		value, err = strconv.ParseFloat(text, 64)
+	case sim.Boolean:
+		value, err = strconv.ParseBool(text)
+	default:
+		value = strings.Trim(text, `"'`)
+	}
+	if err != nil && !errors.Is(err, strconv.ErrRange) {
+		return Value{}, fmt.Errorf("got %q, want %s", text, rule.Want())
+	}
+	value, err = rule.Check(nil, value)
+	return Value{name, value}, err
+}
+
+// ShowValue returns the value of a rule as --set takes it.
+func ShowValue(value any) string {
+	if x, ok := value.(float64); ok {
+		return sim.Plain(x)
+	}
+	return fmt.Sprint(value)
+}
+
+// Apply gives w the variant's wording and values, and runs its rules files with
+// w in the global of that name. The files see the values of --set, which also
+// have the last word. W keeps its Output. From then on, run it inside Host.Do.
+func (v *Variant) Apply(h *Host, w *sim.World) error {
+	if v.Wording != "" {
+		if err := w.SetWording(v.Game.Wordings[v.Wording]); err != nil {
+			return err
+		}
+	}
+	if err := v.setValues(w); err != nil || len(v.Rules) == 0 {
+		return err
+	}
+	output := w.Output
+	wrapped := h.Lua().Wrap(w)
+	w.Output = output
+	globals := h.Lua().L.G.Global
+	globals.RawSetString("w", wrapped)
+	for _, script := range v.Rules {
+		if _, err := h.RunScript(script); err != nil {
+			return err
+		}
+		if globals.RawGetString("w") != wrapped {
+			return fmt.Errorf("%s: assigns to w; a rules file must change the world that it is given", script.Name)
+		}
+	}
+	return v.setValues(w)
+}
+
+func (v *Variant) setValues(w *sim.World) error {
+	for _, value := range v.Values {
+		if err := w.SetRule(value.Rule, value.Value); err != nil {
+			return err
+		}
+	}
+	return nil
+}

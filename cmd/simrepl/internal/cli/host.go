@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"simrepl/luabind"
+	"simrepl/luabind/sandbox"
+)
+
+// A Host is one run of a command: its streams, limits and file policy, and a
+// Lua state if it needs one. It belongs to the goroutine that runs the command.
+type Host struct {
+	Env         Env
+	In          *bufio.Reader // a read ends on Ctrl-C or a timeout
+	Out         *Output
+	Err         io.Writer // flushes Out first
+	Meter       *sandbox.Meter
+	Files       *sandbox.Files
+	Interactive bool // standard input is a terminal
+
+	// EditLine, if not nil, supplies the lines of In. It is given the text that
+	// is already on the terminal's line.
+	EditLine func(shown string) (string, error)
+	// Serve, if not nil, does other work until input is ready.
+	Serve func(ready <-chan struct{}) error
+	// Answered, if not nil, is told each answer to sim.ask.
+	Answered func(answer string)
+
+	lua           *luabind.Runtime
+	waiting       bool // inside Serve
+	outlivesStops atomic.Bool
+}
+
+// Run calls do with a new Host, reports its error and returns the exit code.
+func Run(env Env, command string, limits Limits, do func(h *Host) error) int {
+	h, err := newHost(env, limits)
+	if err != nil {
+		return Fail(env, command, err)
+	}
+	defer h.Meter.Close()
+	done := make(chan error, 1)
+	go func() { done <- h.finish(Protect(func() error { return do(h) })) }()
+	return Fail(env, command, h.supervise(done))
+}
+
+func newHost(env Env, limits Limits) (*Host, error) {
+	h := &Host{Env: env, Interactive: IsTerminal(env.Stdin)}
+	var err error
+	h.Files, err = sandbox.NewFiles(sandbox.FileOptions{Dir: env.Dir, Overwrite: limits.Overwrite, Confirm: h.confirm})
+	if err != nil {
+		return nil, err
+	}
+	for _, dir := range limits.Allow {
+		if err := h.Files.AllowDir(dir); err != nil {
+			return nil, Usagef("--allow %w", err)
+		}
+	}
+	h.Meter = sandbox.NewMeter(limits.Limits)
+	h.Out = &Output{buffer: bufio.NewWriterSize(env.Stdout, 32<<10), terminal: IsTerminal(env.Stdout), failed: h.Meter.Interrupt}
+	h.Err = errorOutput{h.Out, env.Stderr, IsTerminal(env.Stderr)}
+	h.In = bufio.NewReader(&input{h: h})
+	return h, nil
+}
+
+// supervise passes Ctrl-C to the meter until the command is done. It gives up
+// on a stopped command that is stuck in the operating system, as one is that
+// opens a named pipe or writes to a full one.
+func (h *Host) supervise(done <-chan error) error {
+	const grace = 800 * time.Millisecond
+	stopped := h.Meter.Stopped()
+	var overdue <-chan time.Time
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-h.Env.Interrupts:
+			h.Meter.Interrupt()
+		case <-stopped:
+			stopped, overdue = nil, time.After(grace)
+		case <-overdue:
+			if err := h.Meter.Err(); err != nil && !h.outlivesStops.Load() {
+				return err
+			}
+		}
+	}
+}
+
+// OutliveStops says that the command goes on after Ctrl-C or a limit, as a prompt does.
+func (h *Host) OutliveStops() { h.outlivesStops.Store(true) }
+
+// finish closes what the command left open, and returns the error to report.
+func (h *Host) finish(err error) error {
+	if h.lua != nil {
+		h.lua.Close()
+	}
+	if err != nil && IsTerminal(h.Env.Stderr) {
+		h.Out.EndLine()
+	}
+	if failed := h.Out.Flush(); failed != nil {
+		return failed
+	}
+	return err
+}
+
+// Lua returns the Lua state, which is made on first use.
+func (h *Host) Lua() *luabind.Runtime {
+	if h.lua == nil {
+		h.lua = luabind.New(luabind.Options{
+			Options: sandbox.Options{Stdin: h.In, Stdout: h.Out, Stderr: h.Err, Meter: h.Meter, Files: h.Files},
+			Ask: func(prompt string) (string, error) {
+				answer, err := h.Ask(h.Out, prompt)
+				if err == nil && h.Answered != nil {
+					h.Answered(answer)
+				}
+				return answer, err
+			},
+		})
+	}
+	return h.lua
+}
+
+// Do makes a Go call on a world that may run Lua rules, handlers or wordings.
+func (h *Host) Do(do func() error) error {
+	if h.lua == nil {
+		return do()
+	}
+	return h.lua.Do(do)
+}
+
+// Ask writes a prompt to out and reads the answer, which it echoes unless a terminal has.
+func (h *Host) Ask(out io.Writer, prompt string) (string, error) {
+	return luabind.AskLine(h.In, out, prompt, !h.Interactive)
+}
+
+// confirm asks at the terminal whether to replace a file.
+func (h *Host) confirm(path string) bool {
+	if !h.Interactive || !IsTerminal(h.Env.Stderr) {
+		return false
+	}
+	h.Out.EndLine()
+	answer, err := h.Ask(h.Err, fmt.Sprintf("%q already exists. Replace it? [y/N] ", path))
+	return err == nil && (strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes"))
+}
+
+// Colour reports whether standard output may be coloured.
+func (h *Host) Colour() bool { return h.Env.colours(h.Env.Stdout) }
+
+// Report tells the user of an error that does not end the command.
+func (h *Host) Report(err error) {
+	h.Out.EndLine()
+	writeError(h.Err, h.Env.colours(h.Env.Stderr), "", err)
+}
+
+// Notef prints a line of the program's own, set off from what scripts and games print.
+func (h *Host) Notef(format string, args ...any) {
+	h.Out.EndLine()
+	fmt.Fprintln(h.Out, paint(h.Colour(), faint, fmt.Sprintf(format, args...)))
+}
+
+// Emphasize returns text in a colour of its own, if standard output may be coloured.
+func (h *Host) Emphasize(text string) string { return paint(h.Colour(), cyan, text) }

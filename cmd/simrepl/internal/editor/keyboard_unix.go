@@ -1,0 +1,109 @@
+//go:build unix
+
+package editor
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/peterh/liner"
+)
+
+const (
+	markPastes   = "\x1b[?2004h"
+	unmarkPastes = "\x1b[?2004l"
+	eraseLine    = "\r\x1b[K"
+)
+
+// A keyboard stands between the terminal and liner, which can neither tell a
+// pasted tab from a typed one, nor suspend, nor be woken to redraw or give up.
+type keyboard struct {
+	toLiner *os.File
+}
+
+func newLiner(e *Editor) (*liner.State, *keyboard, error) {
+	fromKeyboard, toLiner, err := os.Pipe()
+	if err != nil {
+		return nil, nil, err
+	}
+	// Liner reads keys from whatever os.Stdin is at this moment.
+	terminal := os.Stdin
+	os.Stdin = fromKeyboard
+	state := liner.NewLiner()
+	os.Stdin = terminal
+	k := &keyboard{toLiner}
+	go k.relay(terminal, e)
+	return state, k, nil
+}
+
+// press makes liner see keys, and reports whether it will.
+func (k *keyboard) press(keys string) bool {
+	_, err := io.WriteString(k.toLiner, keys)
+	return err == nil
+}
+
+func (k *keyboard) relay(terminal io.Reader, e *Editor) {
+	const ctrlD, ctrlZ = "\x04", "\x1a"
+	defer k.toLiner.Close()
+	var filter pasteFilter
+	buffer := make([]byte, 64<<10)
+	for {
+		n, err := terminal.Read(buffer)
+		if errors.Is(err, io.EOF) { // typed while code ran
+			n = copy(buffer, ctrlD)
+		} else if err != nil {
+			return
+		}
+		if bytes.Contains(buffer[:n], []byte(ctrlZ)) {
+			e.suspend()
+		}
+		if !k.press(filter.translate(string(buffer[:n]))) {
+			return
+		}
+	}
+}
+
+// suspend does what Ctrl-Z does outside raw mode.
+func (e *Editor) suspend() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	during, err := liner.TerminalMode()
+	if err != nil || !e.editing {
+		return
+	}
+	continued := make(chan os.Signal, 1)
+	signal.Notify(continued, syscall.SIGCONT)
+	defer signal.Stop(continued)
+	e.setEditing(false)
+	if syscall.Kill(0, syscall.SIGTSTP) == nil {
+		select {
+		case <-continued:
+		case <-time.After(200 * time.Millisecond): // with no shell to go back to, the signal is discarded
+		}
+	}
+	e.setEditing(true)
+	_ = during.ApplyMode() // as in setEditing
+	e.keys.press(idleKey)
+}
+
+// restoreOnSignal restores the terminal before a signal ends the process, until stop is called.
+func restoreOnSignal(e *Editor) (stop func()) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	go func() {
+		if received, ok := <-signals; ok {
+			e.mu.Lock() // for good, so that nothing makes the terminal raw again
+			e.setEditing(false)
+			os.Exit(128 + int(received.(syscall.Signal)))
+		}
+	}()
+	return func() {
+		signal.Stop(signals)
+		close(signals)
+	}
+}

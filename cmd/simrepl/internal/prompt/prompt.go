@@ -1,0 +1,227 @@
+// Package prompt is the interactive prompt: entries, commands and completion.
+package prompt
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/cmd/simrepl/internal/editor"
+	"simrepl/cmd/simrepl/internal/session"
+	"simrepl/luabind/sandbox"
+	"simrepl/sim/games"
+)
+
+type prompt struct {
+	*session.Session
+	editor  *editor.Editor // nil unless the terminal allows editing
+	history history
+	guide   guide
+	watches map[string]func() // by absolute path, what stops each
+}
+
+// Run reads and runs entries until the input ends or the user quits. If w is
+// not set, it starts with a sample world there. With lessons it guides the user
+// through them; without a terminal it then plays them and reads nothing.
+func Run(s *session.Session, lessons []Lesson) error {
+	s.OutliveStops()
+	s.Meter.Reset()
+	p := &prompt{Session: s, guide: guide{lessons: lessons}, watches: map[string]func(){}}
+	if s.Lua().L.G.Global.RawGetString("w") == lua.LNil {
+		if _, err := s.Load(games.All()[0], nil); err != nil {
+			return err
+		}
+	}
+	if !s.Interactive && lessons != nil {
+		return p.playLessons()
+	}
+	if s.Interactive && cli.IsTerminal(s.Env.Stdout) && editor.Supported() {
+		if err := p.openEditor(); err != nil {
+			return err
+		}
+		defer p.editor.Close()
+	}
+	if s.Interactive && lessons == nil {
+		p.welcome()
+	}
+	for {
+		if err := p.Out.Flush(); err != nil {
+			return err
+		}
+		if err := p.next(); errors.Is(err, errQuit) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+func (p *prompt) openEditor() (err error) {
+	p.editor, err = editor.Open(editor.Options{Screen: p.Env.Stdout, Complete: p.completeFromEditor, Interrupt: p.Meter.Interrupt})
+	if err != nil {
+		return fmt.Errorf("cannot use the terminal: %w", err)
+	}
+	p.history = history{path: historyPath(p.Env.Getenv)}
+	for _, entry := range p.history.load() {
+		p.editor.Remember(entry)
+	}
+	p.Out.BeforeWrite = p.editor.Hide
+	p.Served = func() {
+		p.Out.EndLine()
+		p.editor.Show()
+	}
+	p.EditLine = func(shown string) (string, error) {
+		fmt.Fprint(p.Env.Stdout, "\r") // the editor writes that text again
+		line, err := p.editor.Read(shown, "", p.Wait)
+		if errors.Is(err, editor.ErrCleared) {
+			p.Meter.Interrupt()
+			err = p.Meter.Err()
+		}
+		return line, err
+	}
+	return nil
+}
+
+func (p *prompt) welcome() {
+	p.Notef("%s. Type Lua, or :help. Tab completes, and Ctrl-D leaves.", cli.Version())
+	if w, ok := p.World("w"); ok {
+		p.Notef("w = %s", p.Lua().Format(p.Lua().Wrap(w)))
+		if !w.Done() {
+			p.Notef(`Try :run, or :step 40 and then w:why().`)
+		}
+	}
+}
+
+// errQuit ends the prompt with success.
+var errQuit = errors.New("quit")
+
+// next reads one entry and runs it. Its error ends the prompt.
+func (p *prompt) next() error {
+	var (
+		entry      string
+		unfinished error
+	)
+	suggestion := p.guide.offer(p)
+	for label := "> "; ; label, suggestion = ">> ", "" {
+		line, err := p.readLine(label, suggestion)
+		switch {
+		case errors.Is(err, editor.ErrCleared):
+			p.remember(entry) // so that it can be called back
+			p.guide.entered(p, "^C")
+			return nil
+		case errors.Is(err, io.EOF) && unfinished != nil:
+			p.remember(entry)
+			p.Report(unfinished)
+			return nil
+		case errors.Is(err, io.EOF):
+			return errQuit
+		case err != nil:
+			return err
+		}
+		entry += line
+		p.Meter.Reset()
+		if unfinished = p.check(entry); unfinished == nil {
+			break
+		}
+		entry += "\n"
+	}
+	p.remember(entry)
+	err := p.enter(entry)
+	if errors.Is(err, errQuit) || session.Exits(err) {
+		return err
+	} else if err != nil && p.Out.Flush() == nil {
+		p.report(err)
+	}
+	p.guide.entered(p, entry)
+	return nil
+}
+
+// check returns the error of an entry that needs more lines, and otherwise nil.
+func (p *prompt) check(entry string) error {
+	if isCommand(entry) {
+		return nil
+	}
+	return p.Unfinished(entry)
+}
+
+func (p *prompt) report(err error) {
+	var stop *sandbox.Stop
+	if errors.As(err, &stop) && stop.Reason == sandbox.Interrupted && p.Interactive {
+		fmt.Fprintln(p.Err) // after the ^C that the terminal echoed
+	}
+	p.Report(err)
+}
+
+// readLine reads a line, and serves the watcher and the page meanwhile.
+func (p *prompt) readLine(label, suggestion string) (line string, err error) {
+	p.Meter.Reset()
+	p.Serve = p.ServeUntil
+	defer func() { p.Serve = nil }()
+	p.Out.EndLine()
+	if p.editor != nil {
+		line, err = p.editor.Read(label, suggestion, p.Wait)
+	} else {
+		line, err = p.readPlainLine(label, suggestion)
+	}
+	if p.Interactive && errors.As(err, new(*sandbox.Stop)) {
+		p.Out.EndLine()
+		return "", editor.ErrCleared
+	}
+	if p.editor != nil && errors.Is(err, io.EOF) {
+		fmt.Fprintln(p.Out)
+	}
+	return line, err
+}
+
+func (p *prompt) readPlainLine(label, suggestion string) (string, error) {
+	const longest = 16 << 20 // well past what the compiler takes
+	if p.Interactive {
+		fmt.Fprint(p.Err, label, suggestion)
+	}
+	line := []byte(suggestion)
+	for len(line) <= longest {
+		part, more, err := p.In.ReadLine()
+		if line = append(line, part...); err != nil || !more {
+			return strings.TrimPrefix(string(line), "\ufeff"), err
+		}
+	}
+	return "", errors.New("a line of input is over the limit of 16 MiB")
+}
+
+func (p *prompt) remember(entry string) {
+	if entry = strings.TrimRight(entry, " \t\n"); p.editor != nil && entry != "" {
+		p.editor.Remember(entry)
+		p.history.add(entry)
+	}
+}
+
+// enter runs a whole entry: a command, or Lua, whose values it prints.
+func (p *prompt) enter(entry string) error {
+	return cli.Protect(func() error {
+		if isCommand(entry) {
+			return p.runCommand(entry)
+		}
+		return p.evaluate(entry)
+	})
+}
+
+func (p *prompt) evaluate(source string) error {
+	values, err := p.Enter(source)
+	if len(values) == 0 {
+		return err
+	}
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = p.Lua().Format(value)
+	}
+	p.Out.EndLine()
+	_, err = fmt.Fprintln(p.Out, strings.Join(texts, "\t"))
+	if word := strings.TrimSpace(source); values[0] == lua.LNil && (word == "exit" || findCommand(word) != nil) {
+		p.Notef("Commands start with a colon, as in :%s.", strings.Replace(word, "exit", "quit", 1))
+	}
+	return err
+}

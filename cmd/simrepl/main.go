@@ -1,0 +1,106 @@
+// Simrepl is a Lua sandbox for three first-year simulations: Birds, Ricks and
+// Asteroids. Run "simrepl --help" for its usage.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"simrepl/cmd/simrepl/internal/cli"
+)
+
+func main() {
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	os.Exit(run(cli.Env{
+		Args: os.Args, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Getenv: os.Getenv, Interrupts: interrupts,
+	}))
+}
+
+// commands lists the subcommands, in the order of --help.
+func commands() []*cli.Command {
+	return append(gameCommands(),
+		demoCommand(),
+	)
+}
+
+// run is the whole program. It returns the exit code.
+func run(env cli.Env) int {
+	var (
+		limits cli.Limits
+		script scriptOptions
+	)
+	flags := cli.NewFlags()
+	flags.SetInterspersed(false)
+	script.declare(flags)
+	limits.Declare(flags)
+	if err := cli.Parse(flags, env.Args[1:]); errors.Is(err, pflag.ErrHelp) {
+		fmt.Fprint(env.Stdout, help())
+		return 0
+	} else if err != nil {
+		return cli.Fail(env, "", misplacedFlag(env.Args[1:], err))
+	}
+	args := flags.Args()
+	if len(args) > 0 && flags.ArgsLenAtDash() < 0 {
+		if command := findCommand(args[0]); command != nil {
+			return script.runCommand(env, limits, command, args[1:])
+		}
+		if args[0] == "help" {
+			env.Args = slices.Concat(env.Args[:1], args[1:min(2, len(args))], []string{"--help"})
+			return run(env)
+		}
+	}
+	return cli.Run(env, "", limits, func(h *cli.Host) error { return script.run(h, args) })
+}
+
+func findCommand(name string) *cli.Command {
+	for _, command := range commands() {
+		if command.Name == name {
+			return command
+		}
+	}
+	return nil
+}
+
+// misplacedFlag improves the error for a command's own flag that came before its name.
+func misplacedFlag(args []string, err error) error {
+	for i, arg := range args {
+		if findCommand(arg) != nil && i > 0 {
+			return fmt.Errorf("%w; only the limits may come before %q", err, arg)
+		}
+	}
+	return err
+}
+
+func help() string {
+	var rows [][2]string
+	for _, command := range commands() {
+		rows = append(rows, [2]string{command.Name, command.Summary})
+	}
+	flags := cli.NewFlags()
+	new(scriptOptions).declare(flags)
+	return `Usage: simrepl                          open the prompt, with a sample world in w
+       simrepl [FLAGS] SCRIPT|- [ARGS]  run a Lua script; so does piped input
+       simrepl COMMAND [ARGS]           see simrepl COMMAND --help
+
+Run, change, rewind and explain three first-year simulations, in sandboxed Lua.
+
+Commands:
+` + cli.Columns(rows) + `
+Flags, as lua has them (-- ends them):
+` + cli.FlagHelp(flags) + "\n" + cli.LimitHelp() + `
+Examples:
+  simrepl demo tour
+  simrepl birds birds.txt pigs.txt --set gravity=0.1
+  simrepl --timeout 5s student.lua
+
+Exit codes: 0 success; 1 an error in a script or file, or a failed check;
+2 a wrong command line; 3 a limit; 130 Ctrl-C.
+`
+}
