@@ -231,6 +231,7 @@ func (d *Data) Set(key, value any) error {
 	if value, err = d.copyInner(value); err != nil {
 		return err
 	}
+	d.w.retainText(key)
 	return d.replace(d.current().set(key, value), 1)
 }
 

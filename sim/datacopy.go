@@ -23,6 +23,9 @@ func (w *World) copyKey(key any) (any, error) {
 	if key == nil || TypeName(key) == "table" {
 		return nil, fmt.Errorf("got %s as a key, want number, string, boolean or body", TypeName(key))
 	}
+	if _, ok := key.(string); ok {
+		return key, nil // not retained: it may only be looked up
+	}
 	return w.copyValue(key, 0)
 }
 
@@ -32,7 +35,7 @@ func (w *World) copyValue(value any, room int) (any, error) {
 	case nil, float64, bool:
 		return value, nil
 	case string:
-		w.Retain(len(v))
+		w.retainText(value)
 		return value, nil
 	case int:
 		return float64(v), nil
@@ -46,6 +49,12 @@ func (w *World) copyValue(value any, room int) (any, error) {
 		return w.copyTable(v, room)
 	}
 	return nil, fmt.Errorf("got %s, want number, string, boolean, body or table of these", TypeName(value))
+}
+
+func (w *World) retainText(value any) {
+	if text, ok := value.(string); ok {
+		w.Retain(len(text))
+	}
 }
 
 // copyView shares the entries of one of w's own tables, since they are immutable.
@@ -82,6 +91,7 @@ func (w *World) copyTable(entries Table, room int) (any, error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("%v: %w", entry.Key, err)
 		}
+		w.retainText(key)
 		t = t.set(key, value)
 	}
 	w.Retain(nodeSize * len(entries))

@@ -3,7 +3,6 @@ package sim
 import (
 	"fmt"
 
-	"simrepl/sim/cow"
 	"simrepl/sim/geom"
 )
 
@@ -48,6 +47,9 @@ func (f *Function) Call(values ...any) (result any, err error) {
 		}
 	}
 	err = w.atomically(f.Effect == Emits, func() { result = f.Run(args) })
+	if err == nil && f.Effect == Edits {
+		args.Body.noteStart()
+	}
 	return result, err
 }
 
@@ -89,14 +91,16 @@ func (w *World) atomically(emits bool, do func()) error {
 		return attempt(do, func() { w.calling = calling })
 	}
 	var before *snapshot
+	config := w.config
 	if w.replaced != 0 || len(w.config.handlers) > 0 || w.narrating() {
-		w.history.retained += w.measure(cow.Store.Unshared)
-		before = w.save()
+		before = w.saveAside()
 	}
 	err := attempt(do, func() {
 		if w.calling, w.pending = nil, w.pending[:0]; before != nil {
 			w.load(before, nil)
 			w.log.truncate(w.events)
+			w.config = config
+			w.activate(config)
 		}
 	})
 	if err != nil {

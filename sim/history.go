@@ -17,21 +17,29 @@ const DefaultHistoryBudget = 128 << 20
 type history struct {
 	checkpoints []checkpoint // in order of tick; the first is time 0
 	budget      int
-	cost        int     // the sum of the checkpoints' costs
-	edited      bool    // the state has edits, made between steps, that no checkpoint holds
-	work        int     // done since the last checkpoint
-	nextLook    int     // the work at which to consider another checkpoint
-	retained    int     // bytes outside the stores that were replaced since the last one
-	stepConfig  *config // as it was when the present step began
+	cost        int           // the sum of the checkpoints' costs
+	edited      bool          // the state has edits, made between steps, that no checkpoint holds
+	work        int           // done since the last checkpoint
+	nextLook    int           // the work at which to consider another checkpoint
+	retained    int           // bytes outside the stores that were replaced since the last one
+	stepConfig  *config       // as it was when the present step began
+	worded      []wordedState // of the present step
 }
 
 type checkpoint struct {
 	*snapshot
-	config  *config // under whose values the following steps ran
-	last    int     // the last tick that those steps reach
-	cost    int     // bytes that it shares with no earlier checkpoint, at most
-	edited  bool    // it holds edits made between steps
-	derived bool    // it only saves time: the checkpoint before leads to it
+	config  *config       // under whose values the following steps ran
+	last    int           // the last tick that those steps reach
+	cost    int           // bytes that it shares with no earlier checkpoint, at most
+	edited  bool          // it holds edits made between steps
+	derived bool          // it only saves time: the checkpoint before leads to it
+	worded  []wordedState // of the step that led to it
+}
+
+// A wordedState is the state that a step or finish was worded from, before its handler ran.
+type wordedState struct {
+	*snapshot
+	kind *EventKind
 }
 
 // A snapshot is an immutable state.
@@ -88,10 +96,26 @@ func (w *World) push(edited, derived bool) {
 	if len(h.checkpoints) == 0 {
 		cost = 0 // time 0 is the world itself
 	}
-	h.checkpoints = append(h.checkpoints, checkpoint{w.save(), w.config, w.tick(), cost, edited, derived})
-	h.cost, h.work, h.nextLook, h.retained, h.edited = h.cost+cost, 0, leastWork, 0, false
+	h.checkpoints = append(h.checkpoints, checkpoint{w.save(), w.config, w.tick(), cost, edited, derived, h.worded})
+	h.cost, h.work, h.nextLook, h.retained, h.edited, h.worded = h.cost+cost, 0, leastWork, 0, false, nil
 	if h.cost > h.budget {
 		h.shrink(overhead + w.measure(cow.Store.Size))
+	}
+}
+
+// saveAside returns a snapshot for another use than a checkpoint. The next
+// checkpoint will share its pages, and so is charged for them.
+func (w *World) saveAside() *snapshot {
+	w.history.retained += w.measure(cow.Store.Unshared)
+	return w.save()
+}
+
+// keepWorded keeps the state that a step or finish is worded from, which its handler may change next.
+func (w *World) keepWorded(kind *EventKind) {
+	if kind == w.game.finish || kind == w.game.step && !w.config.wording[stepKind].hidden() {
+		saved := w.saveAside()
+		saved.outcome = w.engine.Outcome()
+		w.scripted, w.history.worded = true, append(w.history.worded, wordedState{saved, kind})
 	}
 }
 
@@ -106,6 +130,7 @@ func (h *history) truncate(keep int) {
 // seal puts pending edits into a checkpoint.
 func (w *World) seal() {
 	if w.history.edited {
+		w.edits++
 		w.push(true, false)
 	}
 }
@@ -169,6 +194,7 @@ func (w *World) considerCheckpoint() {
 func (w *World) rollBack() {
 	meter, top := w.Meter, w.history.top()
 	w.Meter, w.activity, w.pending, w.config = nil, activity{}, w.pending[:0], w.history.stepConfig
+	w.history.worded = nil
 	w.load(top.snapshot, nil)
 	w.replay(top.config, top.last)
 	w.log.truncate(w.events)

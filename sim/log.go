@@ -59,6 +59,11 @@ func (l *eventLog) truncate(events int) {
 	}
 }
 
+// holds reports whether e is still in the log, and not from a future that was discarded.
+func (l *eventLog) holds(e *Event) bool {
+	return e.index < l.records.Len() && *l.records.At(e.index) == e.record
+}
+
 func (l *eventLog) become(other *eventLog) {
 	l.records.Load(other.records.Save())
 	l.numbers.Load(other.numbers.Save())
@@ -124,6 +129,7 @@ func (w *World) happen(kind *EventKind, fields []float64, custom *customEvent) {
 func (w *World) announce(e Event) {
 	w.narrate(e)
 	if h := w.config.handlers[e.kind.Name]; h != nil {
+		w.keepWorded(e.kind)
 		outer := w.calling
 		w.calling = &h.origin
 		w.must(h.Func(e))

@@ -91,6 +91,7 @@ func (w *World) configure(change func(c *config)) error {
 	if w.config = &c; w.stepping {
 		w.scripted = true
 	} else {
+		w.changes++
 		w.activate(w.config)
 	}
 	return nil
@@ -175,6 +176,8 @@ func (w *World) Call(id RuleID, args Args) any {
 	if want := w.game.Rules[id].Builtin.Result; want != nil && w.game.Rules[id].Builtin.Effect == Reads {
 		if result == nil && want.Type == Boolean {
 			result = false
+		} else if result == false && want.Optional {
+			result = nil // as `test and "left"` gives
 		} else if result, err = want.Check(w, result); err != nil {
 			w.Fail(fmt.Errorf("rule %s returned the wrong value: %w", w.game.Rules[id].Name, err))
 		}

@@ -29,6 +29,9 @@ func (w *World) LastTime() int {
 // Nearest returns the time closest to the given one that history still holds.
 func (w *World) Nearest(time int) int {
 	h := &w.history
+	if !w.Busy() {
+		w.seal() // which may drop times
+	}
 	if time = max(0, min(time, w.LastTime())); time == 0 || time == w.time {
 		return time
 	}
@@ -68,15 +71,11 @@ func (w *World) Seek(time int) (undidEdits bool, err error) {
 	if err := w.checkKept(time); err != nil {
 		return false, err
 	}
-	w.seal()
 	h := &w.history
 	from, to := h.latest(w.tick()), h.latest(tickOf(time))
 	before := w.save()
 	err = attempt(func() { w.travel(from, to, tickOf(time)) }, func() { w.load(before, nil) })
-	if err != nil || to >= from {
-		return false, err
-	}
-	return slices.ContainsFunc(h.checkpoints[to+1:from+1], func(c checkpoint) bool { return c.edited }), nil
+	return w.edits < before.edits, err
 }
 
 // Rewind seeks n steps back, or to time 0 if that is nearer.
@@ -113,14 +112,16 @@ type tour struct {
 	home, spare state
 	closing     bool // what the present was doing
 	away        bool
-	at          int // the checkpoint that spare follows from
+	at          int // the checkpoint that spare follows from, or nowhere
 }
+
+const nowhere = -1
 
 func (w *World) tour(do func(t *tour)) error {
 	if !w.Busy() {
 		w.seal()
 	}
-	t, before := &tour{w: w, at: -1, closing: w.closing}, w.activity
+	t, before := &tour{w: w, at: nowhere, closing: w.closing}, w.activity
 	defer func() {
 		t.goHome()
 		w.activity = before
@@ -135,20 +136,25 @@ func (t *tour) goHome() {
 	}
 }
 
-func (t *tour) goTo(checkpoint, tick int) {
-	w := t.w
-	if !t.away {
+// leave puts the spare state in the place of the present one.
+func (t *tour) leave() {
+	if w := t.w; !t.away {
 		t.home, t.away, w.closing = w.state, true, false
 		if w.state = t.spare; w.engine == nil {
 			w.newState()
 		}
 	}
-	w.travel(t.at, checkpoint, tick)
+}
+
+func (t *tour) goTo(checkpoint, tick int) {
+	t.leave()
+	t.w.travel(t.at, checkpoint, tick)
 	t.at = checkpoint
 }
 
 // goToEvent shows the state that a roster, step or finish was worded from:
-// the one that its step left, before any later edit. Other events need none.
+// the one that its step left, before any later edit. Other events need none,
+// and one from a future that was discarded has none but the present.
 func (t *tour) goToEvent(e *Event) {
 	w, h := t.w, &t.w.history
 	tick := e.time + 1
@@ -163,11 +169,20 @@ func (t *tour) goToEvent(e *Event) {
 	default:
 		i = len(h.checkpoints)
 	}
-	if i == len(h.checkpoints) {
+	if i == len(h.checkpoints) || e.kind == w.game.finish && !w.log.holds(e) {
 		t.goHome()
 		return
 	}
-	if h.checkpoints[i].tick() > tick {
+	c := &h.checkpoints[i]
+	for _, then := range c.worded {
+		if then.kind == e.kind && then.tick() == tick {
+			t.leave()
+			w.load(then.snapshot, nil)
+			t.at = nowhere
+			return
+		}
+	}
+	if c.tick() > tick || c.tick() == tick && c.edited && i > 0 {
 		w.Fail(fmt.Errorf("cannot word the %s at time %d, which was dropped from history (hide it with w.wording.%[1]s = false)",
 			e.kind.Name, e.time))
 	}

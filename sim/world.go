@@ -27,6 +27,7 @@ type World struct {
 	replaced uint32 // a bit for each function rule that active replaces
 
 	activity
+	changes int    // made between steps; never rewound
 	unspent int    // work not yet reported to the Meter
 	pending []byte // transcript not yet written to Output
 	scratch []byte
@@ -66,6 +67,7 @@ type clock struct {
 	started bool   // time 0 has been done
 	outcome string // of the finish event, until the world goes on
 	events  int    // how much of the log has happened
+	edits   int    // how many checkpoints of edits made between steps led here
 	random  uint64
 	data    *table
 }
@@ -175,12 +177,18 @@ func (w *World) edit() error {
 	}
 	if w.stepping {
 		w.scripted = true
-	} else if !w.history.edited {
+		return nil
+	}
+	if w.changes++; !w.history.edited {
 		w.discardFuture()
 		w.history.edited = true
 	}
 	return nil
 }
+
+// Changes returns a count that grows whenever w, or one of its rules, handlers or
+// phrases, is changed between steps. A rewind does not take it back.
+func (w *World) Changes() int { return w.changes }
 
 // A failure unwinds an engine to the World method that called it.
 type failure struct{ err error }

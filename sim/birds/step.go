@@ -143,12 +143,12 @@ func hits(bird, pig *circle) bool { return distance(bird, pig) <= bird.radius+pi
 func (g *engine) pop(id, pig int) {
 	w := g.w
 	before, victim := g.birds.At(id).circle, *g.pigs.At(pig)
+	if !w.Replaced(ruleDeflect) {
+		g.deflect(id) // first, so that the pig is whole if it fails
+	}
 	w.SetState(Pig, pig, Popped)
-	g.play.Value.alive--
-	if w.Replaced(ruleDeflect) {
+	if g.play.Value.alive--; w.Replaced(ruleDeflect) {
 		w.Call(ruleDeflect, g.pairArgs(id, pig))
-	} else {
-		g.deflect(id)
 	}
 	g.happen(eventPop, id, float64(pig), distance(&before, &victim), before.radius, victim.radius)
 }

@@ -46,7 +46,7 @@ func wordings() map[string]sim.Wording {
 			"clash":   {Template: "Time {time}: Rick of {a} collided with Rick of {b} in {board} board\n" + bothHome + "\n"},
 			"capture": {Template: captureText + " \n"},
 			"step": phrase(func(t *text, time int) {
-				if time%10 == 9 && !t.g.w.Done() {
+				if w := t.g.w; time%10 == 9 && !w.Finished() && !w.Done() {
 					t.add(divider, fmt.Sprintf("\nEnd of time %d: all free Ricks\n", time))
 					t.freeRicks("", (*text).status)
 					t.add(divider, "\n\n")
