@@ -22,12 +22,12 @@ type finder struct {
 	touching []geom.Pair
 }
 
-func (g *engine) mover(id int) geom.Mover {
+func (g *engine) mover(id int) (outline geom.Placed, velocity geom.Point) {
 	if !g.inPlay(id) {
-		return geom.Mover{}
+		return outline, velocity
 	}
 	m := g.motions.At(id)
-	return geom.Mover{Placed: geom.Placed{Shape: *g.shapes.At(id), Offset: m.offset}, Velocity: m.velocity}
+	return geom.Placed{Shape: *g.shapes.At(id), Offset: m.offset}, m.velocity
 }
 
 func (g *engine) swept() []geom.Pair {

@@ -60,7 +60,7 @@ func (s *Sweep) load(q *question, m *meter) {
 	for start := 0; start < q.n && m.charge(min(fetchBatch, q.n-start)); start += fetchBatch {
 		batch := s.fetched[:min(fetchBatch, q.n-start)]
 		for k := range batch {
-			batch[k] = q.body(start + k)
+			batch[k].Placed, batch[k].Velocity = q.body(start + k)
 		}
 		for k := range batch {
 			body, id := &batch[k], start+k
@@ -86,7 +86,8 @@ func (s *Sweep) planNow(q *question, m *meter) {
 	s.joiner.join(s.boxes, m, func(entries []entry, matches []match) bool {
 		for _, match := range matches {
 			idA, idB := entries[match.a].id, entries[match.b].id
-			a, b := q.body(idA).Placed, q.body(idB).Placed
+			a, _ := q.body(idA)
+			b, _ := q.body(idB)
 			if a.Collides(b, q.rule) {
 				s.watches = append(s.watches, watch{pair: MakePair(min(idA, idB), max(idA, idB))})
 			}

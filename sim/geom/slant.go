@@ -14,7 +14,8 @@ func chooseSlant(q *question) slant {
 	var directions [samples]slant
 	n := 0
 	for k := range samples {
-		if shape := q.body(sample(k, q.n)).Shape; shape != nil && len(shape.vertices) <= forecastVertices {
+		body, _ := q.body(sample(k, q.n))
+		if shape := body.Shape; shape != nil && len(shape.vertices) <= forecastVertices {
 			if s := lengthwise(shape); s.suits(shape) {
 				thin[n], directions[n] = shape, s
 				n++

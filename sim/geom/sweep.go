@@ -60,7 +60,7 @@ type link uint32
 // A question is what one call of Colliding asks.
 type question struct {
 	n    int
-	body func(id int) Mover
+	body func(id int) (Placed, Point)
 	rule Rule
 }
 
@@ -79,7 +79,7 @@ func (s *Sweep) Invalidate() {
 // Colliding reports its work to spend, about a unit for each body or pair that
 // it handles, and gives up with the first error that spend returns. Spend may
 // also panic. Either way the next call starts afresh.
-func (s *Sweep) Colliding(n int, body func(id int) Mover, rule Rule, spend func(units int) error) ([]Pair, error) {
+func (s *Sweep) Colliding(n int, body func(id int) (Placed, Point), rule Rule, spend func(units int) error) ([]Pair, error) {
 	q, m := question{n, body, rule}, meter{spend: spend, owed: 1}
 	if s.unfinished {
 		s.Invalidate()
@@ -143,7 +143,9 @@ func (s *Sweep) answer(q *question, m *meter) {
 func (s *Sweep) look(i int, q *question) int {
 	w := &s.watches[i]
 	idA, idB := w.pair.IDs()
-	a, b := q.body(idA), q.body(idB)
+	var a, b Mover
+	a.Placed, a.Velocity = q.body(idA)
+	b.Placed, b.Velocity = q.body(idB)
 	if !w.foreseen {
 		if s.forecaster == nil {
 			s.forecaster = new(forecaster)

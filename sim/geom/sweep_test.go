@@ -23,7 +23,7 @@ func (f *field) move() {
 }
 
 func (f *field) colliding(rule Rule) []Pair {
-	pairs, _ := f.sweep.Colliding(len(f.bodies), func(id int) Mover { return f.bodies[id] }, rule,
+	pairs, _ := f.sweep.Colliding(len(f.bodies), func(id int) (Placed, Point) { return f.bodies[id].Placed, f.bodies[id].Velocity }, rule,
 		func(units int) error { f.units += units; return nil })
 	return pairs
 }
@@ -214,7 +214,7 @@ func TestSweepStopsAtALimit(t *testing.T) {
 	for _, limit := range []int{0, 50_000, 150_000, 500_000, 2_000_000} {
 		var s Sweep
 		spent := 0
-		_, err := s.Colliding(100_000, func(int) Mover { return body }, VertexRule, func(units int) error {
+		_, err := s.Colliding(100_000, func(int) (Placed, Point) { return body.Placed, body.Velocity }, VertexRule, func(units int) error {
 			if spent > limit {
 				t.Errorf("limit %d: spend was called again after it failed", limit)
 			}
@@ -226,7 +226,7 @@ func TestSweepStopsAtALimit(t *testing.T) {
 		if !errors.Is(err, stop) || spent > limit+110_000 || len(s.watches) > spent {
 			t.Errorf("limit %d: error %v after %d units, with %d pairs kept", limit, err, spent, len(s.watches))
 		}
-		pairs, err := s.Colliding(2, func(int) Mover { return body }, VertexRule, func(int) error { return nil })
+		pairs, err := s.Colliding(2, func(int) (Placed, Point) { return body.Placed, body.Velocity }, VertexRule, func(int) error { return nil })
 		if err != nil || !slices.Equal(pairs, []Pair{MakePair(0, 1)}) {
 			t.Errorf("limit %d: afterwards got %x, %v", limit, pairs, err)
 		}
@@ -237,7 +237,7 @@ func TestSweepSurvivesAPanicInSpend(t *testing.T) {
 	f := field{bodies: rocks(t, 2000)}
 	func() {
 		defer func() { _ = recover() }()
-		_, _ = f.sweep.Colliding(len(f.bodies), func(id int) Mover { return f.bodies[id] }, VertexRule,
+		_, _ = f.sweep.Colliding(len(f.bodies), func(id int) (Placed, Point) { return f.bodies[id].Placed, f.bodies[id].Velocity }, VertexRule,
 			func(int) error { panic("stop") })
 		t.Error("spend was not called")
 	}()
