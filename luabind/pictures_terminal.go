@@ -1,7 +1,9 @@
 package luabind
 
 import (
+	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -10,6 +12,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"simrepl/sim"
 	"simrepl/sim/draw"
 	"simrepl/sim/export"
 	"simrepl/sim/film"
@@ -77,29 +80,40 @@ func play(c call) lua.LValue {
 	return nil
 }
 
-const (
-	hideCursor, showCursor = "\x1b[?25l", "\x1b[?25h"
-	// Between these two, terminals that can do so hold back what they show.
-	holdFrame, releaseFrame = "\x1b[?2026h", "\x1b[?2026l"
-)
+// Divert sends to out what Lua and some worlds print while do runs.
+func (r *Runtime) Divert(out io.Writer, worlds []*sim.World, do func() error) error {
+	defer func(before io.Writer) { r.diverted = before }(r.diverted)
+	r.diverted = out
+	for _, w := range worlds {
+		if w.Output != nil {
+			defer func(before io.Writer) { w.Output = before }(w.Output)
+			w.Output = out
+		}
+	}
+	return do()
+}
 
 // animate draws frames in one place. The transcript scrolls away above them.
 func (s *screen) animate(speed float64) error {
 	const mostFrameRate = 30
-	w, out := s.film.World, s.options.Stdout
+	const hideCursor, showCursor = "\x1b[?25l", "\x1b[?25h\r"
+	w := s.film.World
 	every := int(math.Ceil(speed / mostFrameRate))
 	interval := time.Duration(min(float64(every)/speed, 3600) * float64(time.Second))
-	io.WriteString(out, hideCursor)
-	defer io.WriteString(out, releaseFrame+showCursor)
+
+	// Erasing a frame and drawing the next go out in one write, or they would flicker.
+	out := bufio.NewWriterSize(s.options.Stdout, 256<<10)
+	out.WriteString(hideCursor)
+	defer out.Flush()
+	defer out.WriteString(showCursor)
 
 	due := time.Now()
-	// next shows the frame that was drawn for its time, and then takes it away.
-	next := func() error {
+	// linger shows the frame that was drawn for its time, and then takes it away.
+	linger := func() error {
 		if s.lines == 0 {
 			return nil
 		}
-		io.WriteString(out, releaseFrame)
-		if err := flush(out); err != nil {
+		if err := errors.Join(out.Flush(), flush(s.options.Stdout)); err != nil {
 			return err
 		}
 		if due = due.Add(interval); time.Until(due) < 0 {
@@ -110,27 +124,28 @@ func (s *screen) animate(speed float64) error {
 		case <-s.options.Meter.Stopped():
 			return s.options.Meter.Err()
 		}
-		_, err := fmt.Fprintf(out, "%s\r\x1b[%dA\x1b[J", holdFrame, s.lines)
+		_, err := fmt.Fprintf(out, "\r\x1b[%dA\x1b[J", s.lines)
 		return err
 	}
-
-	if w.Done() {
-		return s.film.Scenes(film.Times(w, every), func(scene *draw.Scene) error {
-			if err := next(); err != nil {
+	return s.Divert(out, []*sim.World{w}, func() error {
+		if w.Done() {
+			return s.film.Scenes(film.Times(w, every), func(scene *draw.Scene) error {
+				if err := linger(); err != nil {
+					return err
+				}
+				return s.draw(scene)
+			})
+		}
+		for {
+			if err := s.drawNow(); err != nil || w.Done() {
 				return err
 			}
-			return s.draw(scene)
-		})
-	}
-	for {
-		if err := s.drawNow(); err != nil || w.Done() {
-			return err
+			if err := linger(); err != nil {
+				return err
+			}
+			if err := w.Step(every); err != nil {
+				return err
+			}
 		}
-		if err := next(); err != nil {
-			return err
-		}
-		if err := w.Step(every); err != nil {
-			return err
-		}
-	}
+	})
 }

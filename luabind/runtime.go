@@ -36,6 +36,7 @@ type Runtime struct {
 	metatable  *lua.LTable
 	thread     *lua.LState // on which rules, handlers and wordings are called
 	running    *sim.World  // whose rule, handler or wording is running
+	diverted   io.Writer   // takes the place of Stdout, if not nil
 	functions  map[*member]*lua.LFunction
 	goPhrases  map[*sim.Phrase]*lua.LFunction
 	ownPhrases map[*lua.LFunction]*sim.Phrase
@@ -71,6 +72,8 @@ func New(o Options) *Runtime {
 	return r
 }
 
+var errInputEnded = errors.New("the input ended")
+
 // AskLine prints a prompt and returns the next line of input, trimmed. With
 // echo it prints the answer too, as a terminal would have.
 func AskLine(in *bufio.Reader, out io.Writer, prompt string, echo bool) (string, error) {
@@ -86,7 +89,7 @@ func AskLine(in *bufio.Reader, out io.Writer, prompt string, echo bool) (string,
 		part, unfinished, err := in.ReadLine()
 		if errors.Is(err, io.EOF) && line == nil {
 			fmt.Fprintln(out)
-			return "", fmt.Errorf("the input ended before an answer to %q", strings.TrimSpace(prompt))
+			return "", fmt.Errorf("%w before an answer to %q", errInputEnded, strings.TrimSpace(prompt))
 		} else if err != nil && !errors.Is(err, io.EOF) {
 			return "", err
 		}
@@ -117,6 +120,9 @@ func (o orderedOutput) Write(text []byte) (int, error) {
 		if err := w.Flush(); err != nil {
 			return 0, err
 		}
+	}
+	if o.r.diverted != nil {
+		return o.r.diverted.Write(text)
 	}
 	return o.r.options.Stdout.Write(text)
 }

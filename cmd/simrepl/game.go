@@ -10,6 +10,7 @@ import (
 	"simrepl/cmd/simrepl/internal/cli"
 	"simrepl/cmd/simrepl/internal/session"
 	"simrepl/sim"
+	"simrepl/sim/export"
 	"simrepl/sim/games"
 )
 
@@ -32,6 +33,7 @@ type gameOptions struct {
 	game *sim.Game
 	cli.GameFlags
 	sample, trace, json, interactive bool
+	exports                          []string
 }
 
 func (o *gameOptions) declare(flags *pflag.FlagSet) {
@@ -39,12 +41,21 @@ func (o *gameOptions) declare(flags *pflag.FlagSet) {
 	o.Declare(flags)
 	flags.BoolVar(&o.trace, "trace", false, "also print the positions after every step")
 	flags.BoolVar(&o.json, "json", false, "print one JSON object for each event, in place of the transcript")
+	flags.StringArrayVar(&o.exports, "export", nil, "afterwards, write the run to `FILE`: .svg, .png, .gif, .html, or .csv or .json (with --trace, the positions); may be repeated")
 	flags.BoolVarP(&o.interactive, "interactive", "i", false, "stop at time 0 and open the prompt, with the world in w")
 }
 
 func (o *gameOptions) run(h *cli.Host, paths []string) error {
 	if o.sample && len(paths) > 0 {
 		return cli.Usagef("--sample takes the place of the files: give one or the other")
+	}
+	if o.interactive && o.exports != nil {
+		return cli.Usagef("--export needs a run, and -i stops at time 0: use w:export at the prompt")
+	}
+	for _, path := range o.exports {
+		if _, err := export.FormatOf(path); err != nil {
+			return cli.Usagef("--export %w", err)
+		}
 	}
 	variant, err := o.Variant(h, o.game)
 	if err != nil {
@@ -78,9 +89,18 @@ func (o *gameOptions) run(h *cli.Host, paths []string) error {
 	return conclude(s, o.interactive, err)
 }
 
-// play runs a world to its end.
+// play runs a world to its end, and exports it.
 func (o *gameOptions) play(h *cli.Host, w *sim.World) error {
-	return h.Do(w.Run)
+	if err := h.Do(w.Run); err != nil {
+		return err
+	}
+	for _, path := range o.exports {
+		format, _ := export.FormatOf(path) // checked before the run
+		if err := h.Lua().Export(w, path, export.Options{Trace: o.trace && format.Table}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func fileArguments(game *sim.Game) string {

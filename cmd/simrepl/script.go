@@ -11,6 +11,7 @@ import (
 	"simrepl/cmd/simrepl/internal/cli"
 	"simrepl/cmd/simrepl/internal/prompt"
 	"simrepl/cmd/simrepl/internal/session"
+	"simrepl/cmd/simrepl/internal/view"
 	"simrepl/sim/spell"
 )
 
@@ -83,7 +84,9 @@ func (o *scriptOptions) run(h *cli.Host, args []string) error {
 
 // newSession returns the session of any command that runs Lua for the user.
 func newSession(h *cli.Host) *session.Session {
-	return session.New(h)
+	s := session.New(h)
+	view.Attach(s)
+	return s
 }
 
 // conclude follows a script that ended with err. At a terminal, the prompt

@@ -31,7 +31,7 @@ type Options struct {
 type Format struct {
 	Extension string
 	write     func(*job) error
-	table     bool
+	Table     bool // it holds events or positions, not pictures
 }
 
 func formats() []Format {
@@ -66,7 +66,7 @@ func (f Format) Check(o Options) error {
 	if o.Width < 0 || o.Height < 0 || o.Every < 0 || !(o.Speed >= 0) {
 		return errors.New("width, height, every and speed must be positive")
 	}
-	if o.Trace && !f.table {
+	if o.Trace && !f.Table {
 		return fmt.Errorf("trace is for .csv and .json, not %s", f.Extension)
 	}
 	return nil

@@ -4,12 +4,16 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/term"
+
 	"simrepl/luabind"
 	"simrepl/luabind/sandbox"
+	"simrepl/sim"
 )
 
 // A Host is one run of a command: its streams, limits and file policy, and a
@@ -30,6 +34,8 @@ type Host struct {
 	Serve func(ready <-chan struct{}) error
 	// Answered, if not nil, is told each answer to sim.ask.
 	Answered func(answer string)
+	// View, if not nil, serves sim.view. It must be set before the first call of Lua.
+	View func(worlds []*sim.World) (address string, err error)
 
 	lua           *luabind.Runtime
 	waiting       bool // inside Serve
@@ -112,6 +118,7 @@ func (h *Host) Lua() *luabind.Runtime {
 	if h.lua == nil {
 		h.lua = luabind.New(luabind.Options{
 			Options: sandbox.Options{Stdin: h.In, Stdout: h.Out, Stderr: h.Err, Meter: h.Meter, Files: h.Files},
+			Display: luabind.Display{Size: h.terminalSize, Color: h.Colour(), Progress: IsTerminal(h.Env.Stderr), View: h.View},
 			Ask: func(prompt string) (string, error) {
 				answer, err := h.Ask(h.Out, prompt)
 				if err == nil && h.Answered != nil {
@@ -122,6 +129,16 @@ func (h *Host) Lua() *luabind.Runtime {
 		})
 	}
 	return h.lua
+}
+
+// terminalSize returns the columns and rows of standard output, or zeros unless it is a terminal that can move its cursor.
+func (h *Host) terminalSize() (columns, rows int) {
+	if file, ok := h.Env.Stdout.(*os.File); ok && h.Env.Getenv("TERM") != "dumb" {
+		if columns, rows, err := term.GetSize(int(file.Fd())); err == nil {
+			return columns, rows
+		}
+	}
+	return 0, 0
 }
 
 // Do makes a Go call on a world that may run Lua rules, handlers or wordings.

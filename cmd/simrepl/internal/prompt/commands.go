@@ -33,6 +33,8 @@ func commands() []command {
 		{"run", "", "step until the run ends", 0, 0, method("run")},
 		{"back", "[N]", "go back one step, or N", 0, 1, method("rewind")},
 		{"reset", "", "go back to time 0; the rules stay as they are", 0, 0, method("reset")},
+		{"show", "", "draw the world in the terminal", 0, 0, entry("w:show()")},
+		{"view", "", "show the world on a live page in the browser", 0, 0, entry("sim.view(w)")},
 		{"rules", "", "list the rules, and mark the changed ones", 0, 0, (*prompt).rules},
 		{"watch", "FILE.lua", "run a file now and at each save, until :watch off; a save that fails changes nothing", 0, 1, (*prompt).watch},
 		{"save", "FILE.lua", "write a script that brings back this state", 1, 1, (*prompt).save},
@@ -126,6 +128,16 @@ func (p *prompt) world() (*sim.World, error) {
 		return w, nil
 	}
 	return nil, errors.New("commands act on w, which is not a world now (load one with :load birds)")
+}
+
+// entry returns the command that stands for some Lua about w.
+func entry(source string) func(*prompt, []string) error {
+	return func(p *prompt, _ []string) error {
+		if _, err := p.world(); err != nil {
+			return err
+		}
+		return p.evaluate(source)
+	}
 }
 
 // method returns the command that calls a method of w, with a count if one is

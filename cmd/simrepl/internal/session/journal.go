@@ -50,9 +50,13 @@ func (s *Session) Record(code string) {
 
 // RecordSteps adds to the journal that the world with the given name did n steps.
 func (s *Session) RecordSteps(name string, n int) {
-	if last := len(s.journal.records) - 1; last >= 0 && s.journal.records[last].stepped == name {
-		n += s.journal.records[last].steps
-		s.journal.records = s.journal.records[:last]
+	// Worlds that play side by side take turns, and still get one line each.
+	for i := len(s.journal.records) - 1; i >= 0 && s.journal.records[i].stepped != ""; i-- {
+		if s.journal.records[i].stepped == name {
+			n += s.journal.records[i].steps
+			s.journal.records = append(s.journal.records[:i], s.journal.records[i+1:]...)
+			break
+		}
 	}
 	s.journal.records = append(s.journal.records, &record{
 		statement: statement{text: fmt.Sprintf("%s:step(%d)", name, n)}, stepped: name, steps: n})

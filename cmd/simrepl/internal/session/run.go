@@ -35,6 +35,7 @@ func (s *Session) Unfinished(source string) error {
 // Enter runs an entry of the prompt, and returns the values to show, the first
 // of which it also puts in _.
 func (s *Session) Enter(source string) (values []lua.LValue, err error) {
+	defer s.changed()
 	source = spellOut(source)
 	if _, err := s.Lua().LoadEntry(source, entryName); err != nil {
 		return nil, err
@@ -83,6 +84,7 @@ func (a Arguments) following() []string { return a.Words[min(a.Script+1, len(a.W
 // Run runs a script and returns its results. Unless keep is set it is left out
 // of the journal, which saves time when no prompt will follow.
 func (s *Session) Run(script cli.Script, args Arguments, keep bool) ([]lua.LValue, error) {
+	defer s.changed()
 	if args.Words != nil {
 		table := s.Lua().L.NewTable()
 		for i, word := range args.Words {
@@ -105,6 +107,7 @@ func (s *Session) Run(script cli.Script, args Arguments, keep bool) ([]lua.LValu
 
 // Attempt runs a script. If that fails, the worlds and the globals are put back as they were.
 func (s *Session) Attempt(script cli.Script) error {
+	defer s.changed()
 	r, before := s.scriptRecord(script, Arguments{}), s.survey()
 	var restores []func()
 	for _, seen := range before.worlds {
@@ -148,6 +151,7 @@ func Open(h *cli.Host, game *sim.Game, paths []string) (*sim.World, error) {
 // Begin puts in w a world that Open has just returned for the paths, and
 // applies a variant to it. Keep is as for Run.
 func (s *Session) Begin(w *sim.World, paths []string, variant *cli.Variant, keep bool) error {
+	defer s.changed()
 	s.Lua().L.G.Global.RawSetString("w", s.Lua().Wrap(w))
 	if !keep {
 		return variant.Apply(s.Host, w)

@@ -21,6 +21,8 @@ type Session struct {
 
 	// Served, if not nil, is called after each request.
 	Served func()
+	// Changed, if not nil, is called after the user's code has run or a world was loaded.
+	Changed func()
 
 	requests chan func()
 	closed   chan struct{}
@@ -88,6 +90,12 @@ func (s *Session) serve(request func()) error {
 		s.Served()
 	}
 	return s.Out.Flush()
+}
+
+func (s *Session) changed() {
+	if s.Changed != nil {
+		s.Changed()
+	}
 }
 
 // Hold makes Linger wait. It is for a script that has opened a view.

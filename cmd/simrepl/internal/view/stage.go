@@ -1,0 +1,131 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"simrepl/sim"
+	"simrepl/sim/draw"
+	"simrepl/sim/film"
+	"simrepl/sim/page"
+)
+
+const mostLines = 200
+
+// stage is the part of the page's state that belongs to the session's goroutine.
+type stage struct {
+	worlds []*viewed
+
+	// The last state, which serves every tab that asks for the same.
+	cached    []byte
+	cachedFor string
+}
+
+type viewed struct {
+	film.Film
+	layout   draw.Layout
+	variable string // a Lua expression for the world, or ""
+}
+
+func (v *viewed) name() string {
+	return strings.TrimSuffix(v.World.Game().Scenery.Title+" · "+v.variable, " · ")
+}
+
+func (s *stage) done() bool {
+	return !slices.ContainsFunc(s.worlds, func(v *viewed) bool { return !v.World.Done() })
+}
+
+// time returns the time of the world that is furthest on.
+func (s *stage) time() (latest int) {
+	for _, v := range s.worlds {
+		latest = max(latest, v.World.Time())
+	}
+	return latest
+}
+
+// show puts worlds on the page, in place of any that were there.
+func (s *Server) show(worlds []*sim.World) {
+	s.worlds = nil
+	for i, w := range worlds {
+		if !slices.Contains(worlds[:i], w) {
+			s.worlds = append(s.worlds, &viewed{Film: film.Film{World: w, Overlay: s.session.Lua().Overlay}})
+		}
+	}
+	s.update(func() { s.speed = cmp.Or(s.speed, worlds[0].Game().Scenery.Speed) })
+	s.refresh()
+}
+
+// refresh follows whatever the user's code has done. Where a global has been
+// given a new world, and the old one is no longer kept, the page shows the new.
+func (s *Server) refresh() {
+	for _, v := range s.worlds {
+		variable := s.session.NameOf(v.World)
+		successor, ok := s.session.World(v.variable)
+		if variable == "" && ok && !slices.ContainsFunc(s.worlds, func(other *viewed) bool { return other.World == successor }) {
+			v.World, variable = successor, v.variable
+		}
+		v.variable = variable
+		v.Forget()
+	}
+	s.update(func() { s.failure = "" })
+}
+
+// quietly runs code that may call the worlds' Lua, and keeps what they print off the terminal.
+func (s *Server) quietly(do func() error) error {
+	worlds := make([]*sim.World, len(s.worlds))
+	for i, v := range s.worlds {
+		worlds[i] = v.World
+	}
+	lua := s.session.Lua()
+	return lua.Do(func() error { return lua.Divert(io.Discard, worlds, do) })
+}
+
+// state returns the JSON for a page that inspects the given bodies, one a world, separated by commas.
+func (s *Server) state(bodies string) []byte {
+	s.mu.Lock()
+	version, playing, speed, failure := s.version, s.playing, s.speed, s.failure
+	s.mu.Unlock()
+	key := strconv.Itoa(version) + " " + bodies
+	if key == s.cachedFor {
+		return s.cached
+	}
+	state := append(make([]byte, 0, len(s.cached)+1024), `{"worlds":[`...)
+	var broken error
+	for i, v := range s.worlds {
+		var body string
+		body, bodies, _ = strings.Cut(bodies, ",")
+		inspected, _ := strconv.Atoi(body)
+		if i > 0 {
+			state = append(state, ',')
+		}
+		// After an error both parts still give what they have.
+		var scene *draw.Scene
+		drawing := s.quietly(func() (err error) {
+			scene, err = v.Now()
+			return err
+		})
+		run := []byte("null")
+		wording := s.quietly(func() (err error) {
+			run, err = page.AppendRun(nil, v.World, v.name(), v.World.LastTime(), mostLines)
+			return err
+		})
+		if scene == nil || string(run) == "null" { // a limit had been passed before either began
+			scene = &draw.Scene{}
+			run, _ = page.AppendRun(nil, v.World, v.name(), v.World.LastTime(), 0)
+		}
+		state = append(append(append(state, `{"run":`...), run...), `,"frame":`...)
+		state = append(page.AppendFrame(state, v.World, scene, &v.layout, []int{inspected}), '}')
+		broken = cmp.Or(broken, drawing, wording)
+	}
+	if broken != nil && playing {
+		s.pause()
+	}
+	failure = draw.PrintableLines(cmp.Or(failure, describe(broken)))
+	s.cached = fmt.Appendf(state, `],"version":%d,"playing":%t,"speed":%g,"error":%s}`, version, playing, speed, sim.AppendJSON(nil, failure))
+	s.cachedFor = key
+	return s.cached
+}
