@@ -78,7 +78,7 @@ func (p *Policy) cannotRead(path string, err error) error {
 	}
 	message := path + ": no such file"
 	dir, base := filepath.Split(path)
-	if near := nearestFile(base, p.list(dir)); near != "" {
+	if near := nearestFile(base, p.List(dir)); near != "" {
 		message += fmt.Sprintf(" (did you mean %s?)", dir+near)
 	}
 	return &failure{message, fs.ErrNotExist}
@@ -93,8 +93,8 @@ func nearestFile(base string, names []string) string {
 	return spell.Nearest(base, names)
 }
 
-// list returns the names of the visible files in a readable folder.
-func (p *Policy) list(dir string) []string {
+// List returns the names of the visible files in a readable folder.
+func (p *Policy) List(dir string) []string {
 	resolved := resolve(p.Abs(dir))
 	if _, _, err := locate(p.readable, resolved); err != nil {
 		return nil

@@ -1,0 +1,186 @@
+package sandbox
+
+import (
+	"fmt"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/luabind/sandbox/rewrite"
+	"simrepl/sim/spell"
+)
+
+// addHint guesses at the mistake behind an error that will be reported. If the
+// error is about a nil with a name, culprit is that name in the frame f.
+func (t *thread) addHint(e *Error, culprit rewrite.Name, f frame) {
+	if e.source == nil || e.fatal {
+		return
+	}
+	switch culprit.Kind {
+	case "global":
+		e.hint = globalHint(f, culprit.Text)
+	case "field", "method":
+		e.hint = t.fieldHint(culprit, f.owner(culprit))
+	}
+	if refusal := t.sandbox.io.refusal; refusal != nil && e.hint == "" && strings.Contains(e.Message, "attempt to index") && strings.Contains(e.Message, "nil") {
+		e.hint = "the latest io.open gave nil: " + refusal.Error()
+	}
+	if e.hint == "" {
+		e.hint = t.colonHint(e)
+	}
+	if e.hint == "" && (strings.Contains(e.Message, "nil") || strings.Contains(e.Message, "'for'")) {
+		e.hint = unsetGlobalHint(t.userFrame(), culprit.Text)
+	}
+}
+
+// foreignName says what to use instead of a name from another language, another
+// version of Lua, or the part of Lua that the sandbox leaves out.
+func foreignName(name string) string {
+	switch name {
+	case "True", "False":
+		return "Lua spells it " + strings.ToLower(name)
+	case "None", "null", "NULL", "undefined":
+		return "Lua spells it nil"
+	case "len", "table.length", "table.len":
+		return "the length of a list or string is #x"
+	case "range":
+		return "count with 'for i = 1, n do'"
+	case "enumerate":
+		return "go through a list with 'for i, x in ipairs(list) do'"
+	case "str":
+		return "did you mean tostring?"
+	case "int", "float":
+		return "did you mean tonumber, or math.floor?"
+	case "input":
+		return "read a line with io.read()"
+	case "exit", "quit":
+		return "did you mean os.exit?"
+	case "abs", "min", "max", "sqrt", "floor", "ceil", "sin", "cos", "random", "pi":
+		return "did you mean math." + name + "?"
+	case "round", "math.round":
+		return "round with math.floor(x + 0.5)"
+	case "append", "push", "table.append", "table.push":
+		return "add to a list with table.insert(list, x)"
+	case "table.pack", "table.move", "math.type", "math.tointeger", "rawlen", "utf8", "bit32":
+		return name + " is not part of Lua 5.1"
+	case "debug", "package", "module", "newproxy", "string.dump", "io.popen", "io.tmpfile", "os.execute",
+		"os.getenv", "os.remove", "os.rename", "os.tmpname", "os.date", "os.difftime", "os.setlocale":
+		return name + " is not available in the sandbox"
+	}
+	return ""
+}
+
+// globalHint is about a global that f found to be nil.
+func globalHint(f frame, name string) string {
+	line := f.line()
+	var visible []string
+	hint := foreignName(name)
+	for _, v := range f.info.Variables {
+		if v.First <= line && line <= v.Last {
+			visible = append(visible, v.Name)
+		}
+		if v.Name == name {
+			hint = fmt.Sprintf("the local '%s' of line %d is not visible here; a local lasts from its declaration to the end of its block", name, v.First)
+		}
+	}
+	if hint != "" {
+		return hint
+	}
+	if name == "self" {
+		return "only a function defined with a colon has self: function object:method()"
+	}
+	if near := spell.Nearest(name, append(visible, keys(f.fn.Env)...)); near != "" {
+		return fmt.Sprintf("did you mean %s?", near)
+	}
+	return ""
+}
+
+func (t *thread) fieldHint(field rewrite.Name, owner lua.LValue) string {
+	if hint := foreignName(field.Owner + "." + field.Text); hint != "" {
+		return hint
+	}
+	const longestChain = 10
+	var names []string
+	for range longestChain {
+		if table, ok := owner.(*lua.LTable); ok {
+			names = append(names, keys(table)...)
+		}
+		owner = t.L.GetMetaField(owner, "__index")
+	}
+	near := spell.Nearest(field.Text, names)
+	switch {
+	case near == "" && (field.Text == "append" || field.Text == "push"):
+		return foreignName(field.Text)
+	case near == "":
+		return ""
+	case field.Owner == "" || field.Owner == "?":
+		return fmt.Sprintf("did you mean %s?", near)
+	case field.Kind == "method":
+		return fmt.Sprintf("did you mean %s:%s?", field.Owner, near)
+	default:
+		return fmt.Sprintf("did you mean %s.%s?", field.Owner, near)
+	}
+}
+
+// keys returns a table's first string keys, in order.
+func keys(table *lua.LTable) []string {
+	const mostSearched = 2000
+	var names []string
+	key := lua.LNil
+	for range mostSearched {
+		if key, _ = table.Next(key); key == lua.LNil {
+			break
+		} else if name, ok := key.(lua.LString); ok {
+			names = append(names, string(name))
+		}
+	}
+	return names
+}
+
+// unsetGlobalHint looks for the source of a nil among the globals that f's line
+// reads, and for Python's constants anywhere in its chunk.
+func unsetGlobalHint(f frame, alreadyNamed string) (hint string) {
+	line := f.line()
+	for _, read := range f.info.Globals {
+		isPython := read.Name == "True" || read.Name == "False" || read.Name == "None"
+		if read.Line != line && !isPython || read.Name == alreadyNamed || f.fn.Env.RawGetString(read.Name) != lua.LNil {
+			continue
+		}
+		if read.Line == line {
+			return strings.TrimSuffix(fmt.Sprintf("global '%s' is nil; %s", read.Name, globalHint(f, read.Name)), "; ")
+		} else if hint == "" {
+			hint = fmt.Sprintf("'%s' at line %d is an unset variable; %s", read.Name, read.Line, foreignName(read.Name))
+		}
+	}
+	return hint
+}
+
+// colonHint notices that the failing function was called with a dot for a colon, or the reverse.
+func (t *thread) colonHint(e *Error) string {
+	callee, caller := t.frame(0), t.frame(1)
+	name := caller.callee()
+	if callee.fn == nil || name.Kind != "field" && name.Kind != "method" {
+		return ""
+	}
+	owner := caller.owner(name)
+	var needsColon, needsDot bool
+	if callee.info != nil {
+		parameters, given := int(callee.fn.Proto.NumParameters), caller.site().Args
+		takesSelf := callee.site().InMethod
+		needsColon = takesSelf && given < parameters && (given == 0 || callee.operand(0) != owner)
+		needsDot = !takesSelf && given == parameters && given > 0
+	} else if strings.Contains(e.Message, "bad argument #1") || strings.Contains(e.Message, "bad self") {
+		needsColon = owner.Type() == lua.LTString || owner.Type() == lua.LTUserData
+		needsDot = owner.Type() == lua.LTTable
+	}
+	if name.Owner == "" || name.Owner == "?" {
+		name.Owner = "object"
+	}
+	switch {
+	case needsColon && name.Kind == "field":
+		return fmt.Sprintf("call a method with a colon: %s:%s(...)", name.Owner, name.Text)
+	case needsDot && name.Kind == "method":
+		return fmt.Sprintf("this function takes no self, so call it with a dot: %s.%s(...)", name.Owner, name.Text)
+	}
+	return ""
+}
