@@ -97,14 +97,17 @@ func simModule() *class {
 		example: `w:save("b.txt", "p.txt"); print(sim.read("p.txt", {"name", "x", "y", "size"})[1].size)`,
 		run:     readRows,
 	}, &member{
-		name: "ask", params: []param{{name: "prompt", typ: "string"}}, typ: "string",
-		doc:     "asks a question as the commands do and returns the answer; a file that it names becomes readable",
+		name: "ask", params: []param{{name: "prompt", typ: "string"}, {name: "default?", typ: "string"}}, typ: "string",
+		doc:     "asks a question as the commands do and returns the answer, or the default for an empty answer or the end of the input; a file that it names becomes readable",
 		example: `print("You chose " .. sim.ask("Barrier file => "))`,
 		run: func(c call) lua.LValue {
 			if c.running != nil {
 				c.check(c.running.Flush())
 			}
 			answer, err := c.options.Ask(c.text(0))
+			if c.arg(1) != lua.LNil && (errors.Is(err, errInputEnded) || err == nil && answer == "") {
+				return c.arg(1) // the user did not name it, so it is not made readable
+			}
 			if c.check(err); answer != "" && c.options.Files != nil {
 				c.options.Files.Grant(answer)
 			}

@@ -1,0 +1,12 @@
+std = "lua51"
+max_line_length = 120
+exclude_files = { ".ci/**" }
+read_globals = { "sim", table = { fields = { "unpack" } } }
+-- Scripts leave their worlds in w and v, for the prompt and the browser view.
+globals = { "w", "v" }
+
+files["docs/simrepl.d.lua"] = { globals = { "sim" }, max_line_length = false }
+files["luabind/testdata"] = {
+  globals = { "sim", "tests", "test", "same", "holds", "fails", "quiet" },
+  read_globals = { "take_output" },
+}

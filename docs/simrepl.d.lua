@@ -1,0 +1,231 @@
+---@meta simrepl
+-- Generated from the description in luabind: go test ./luabind -update
+
+---@alias Point {x: number, y: number}|[number, number]
+---@alias Wording table<string, string|false|fun(event: Event): string|false|nil>
+---@class Rules
+
+---The games, and what serves them all.
+---@class sim
+---@field compare fun(a: World, b: World): (Comparison) # compares the events of two runs: kinds, bodies and numbers, not wording
+---@field read fun(path: string, columns: string[]): (table[]) # reads a file of your own format as the homework files are read, and returns its rows keyed by the columns; all are numbers except name
+---@field ask fun(prompt: string, default?: string): (string) # asks a question as the commands do and returns the answer, or the default for an empty answer or the end of the input; a file that it names becomes readable
+---@field view fun(world: World, ...: World) # shows worlds side by side on a live page, and prints its address; the prompt stays usable, and a script waits for Ctrl-C when it ends
+---@field birds sim.birds CS1 Birds: birds fly one after another and pop the pigs they touch
+---@field ricks sim.ricks the Rickverse: Ricks cross boards through portals until the Council catches them
+---@field asteroids sim.asteroids Asteroids: convex polygons drift in straight lines until they collide
+
+---One run of a game.
+---@class World
+---@field step fun(self: self, n?: integer) # does one step, or n, and prints what happens; the first step also prints the roster and does time 0
+---@field run fun(self: self) # steps until the run ends
+---@field run_until fun(self: self, stop: string|function) # steps until an event of the given kind happens, a function of the world returns true after a step, or the run ends
+---@field quiet boolean # if true, steps print nothing
+---@field game string # the name of its game
+---@field time integer # the number of steps done
+---@field done boolean # true once the run has ended; false again if an edit gives it something to do
+---@field find fun(self: self, name: string): (Body|nil) # returns the first body with that name, or nil
+---@field data table # your own numbers, strings, booleans, bodies and tables of these, rewound and forked with the world; assigning a table copies it, and reading gives a live view
+---@field seed fun(self: self, n: integer) # restarts the generator that math.random draws from inside this world's rules and handlers
+---@field events Event[] # the events so far, in order
+---@field count fun(self: self, kind: string): (integer) # returns how many events of a kind have happened
+---@field transcript fun(self: self): (string) # returns the text of the run so far, as the wording stands now
+---@field why fun(self: self, event?: Event) # prints the rule behind an event, by default the last, and the numbers that it compared; for a replaced rule, its file and line
+---@field emit fun(self: self, event: table) # adds an event of any kind, with a text and fields of your own; on and wording apply to it
+---@field on table<string, fun(event: Event, world: World)> # the handlers, one a kind: w.on.KIND runs at the moment of the event, and w.on.step after every step
+---@field wording Wording # the text of each kind of event, and of roster and step: a template with fields in braces, such as {x} or {x:%.2f}; a function of the event that returns the text; or false to hide it
+---@field rewind fun(self: self, n?: integer) # goes back one step, or n, or to time 0 if that is nearer; rules, handlers and wording stay as they are now
+---@field seek fun(self: self, time: integer) # goes back to a time, or forward over what was already run, until a step or an edit discards that future
+---@field reset fun(self: self) # goes back to time 0
+---@field fork fun(self: self): (self) # returns an independent copy, with the history, rules, handlers, wording and quiet
+---@field show fun(self: self, options?: table) # draws the world in the terminal; the options width and height are in characters
+---@field play fun(self: self, options?: table) # runs the world as an animation in the terminal, or plays a finished run again; when piped, it draws only the last frame. The options are those of show, and speed in steps a second
+---@field export fun(self: self, path: string, options?: table) # writes a picture of the present (.svg, .png), an animation of the run so far (.gif, .html) or its events (.csv, .json). The options are width and height in pixels, theme ("light" or "dark"), title, speed in steps a second, every (the steps between frames), and trace (a table of the positions at every step)
+
+---A bird, pig, board, Rick or asteroid. Its fields are live and checked.
+---@class Body
+---@field world World # the world that it belongs to
+---@field data table # your own values, as in w.data
+---@field remove fun(self: self) # takes it out of play at once, with state removed; a board in use cannot be removed
+---@field [string] any the fields of its kind
+
+---Something that happened, with its numbers as they were then. Each kind has more fields.
+---@class Event
+---@field kind string # what happened
+---@field time integer # when it happened
+---@field world World # where it happened
+---@field text string # its lines of the transcript, worded now
+---@field [string] any the fields of its kind
+
+---What sim.compare returns. Printing it shows the first difference and both outcomes.
+---@class Comparison
+---@field same boolean # true if the runs made the same events
+---@field time integer|nil # the time of the first difference, or nil
+
+---What w.on.draw(canvas, world) draws on, in field coordinates, each time that a frame is shown or exported; the world is read-only, at that frame's time. Every shape may have a color (a name such as "red", or "#rrggbb") and, in Ricks, a board (every board if left out). A fill is a colour, or true for a tint of the shape's own.
+---@class Canvas
+---@field circle fun(self: self, shape: table) # draws a circle from x, y and radius, with any fill and label
+---@field polygon fun(self: self, shape: table) # draws a closed outline through its vertices, with any fill and label
+---@field line fun(self: self, shape: table) # draws a line between the points from and to, with any label
+---@field text fun(self: self, shape: table) # writes a text, centred on x, y
+
+---CS1 Birds: birds fly one after another and pop the pigs they touch.
+---@class sim.birds
+---@field new fun(rules?: table|Rules): (BirdsWorld) # returns a world at time 0 with no bodies, and with any rules given
+---@field load fun(birds_file: string, pigs_file: string): (BirdsWorld) # returns a world at time 0 with the bodies of the homework files
+---@field sample fun(): (BirdsWorld) # returns the bundled sample world, in which every kind of event happens
+---@field rules BirdsRules # the handout's own rules, so that a replacement can call the one that it replaces
+---@field wordings table<string, Wording> # the built-in wordings: course, handout
+
+---A world of birds.
+---@class BirdsWorld: World
+---@field birds Bird[] # the birds in file order; the list never shifts, and those out of play stay in it
+---@field add_bird fun(self: self, fields: table): (Bird) # adds a body from its fields and any data, and returns it; one added during a step joins in the next
+---@field pigs Pig[] # the pigs in file order; the list never shifts, and those out of play stay in it
+---@field add_pig fun(self: self, fields: table): (Pig) # adds a body from its fields and any data, and returns it; one added during a step joins in the next
+---@field bird Bird|nil # the bird in flight, or nil
+---@field outcome "birds"|"pigs"|nil # how the run ended; nil until then
+---@field rules BirdsRules # the rules: assigning one changes it from the next step on, and nil restores the handout's
+---@field save fun(self: self, birds_file: string, pigs_file: string) # writes the bodies that are in play, as they are now, as homework files
+
+---A circle that flies when its turn comes.
+---@class Bird: Body
+---@field name string # its name in the transcript
+---@field x number # the x of its center
+---@field y number # the y of its center; y points up
+---@field radius number # its size
+---@field dx number # how far it moves along x in a step
+---@field dy number # how far it moves along y in a step
+---@field state "waiting"|"flying"|"stopped"|"left"|"removed" # whether it is in play
+---@field speed number # the length of (dx, dy); setting it keeps the direction
+---@field angle number # the direction of (dx, dy) in degrees, from the x axis toward the y axis; setting it keeps the speed
+---@field start Point # where it was before it first moved
+---@field pop fun(self: self, pig: Pig) # pops a living pig, wherever it is: calls the rule deflect and makes the event
+
+---A circle that waits to be popped.
+---@class Pig: Body
+---@field name string # its name in the transcript
+---@field x number # the x of its center
+---@field y number # the y of its center; y points up
+---@field radius number # its size
+---@field state "alive"|"popped"|"removed" # whether it is in play
+
+---@class BirdsRules: Rules
+---@field width? number # the field's extent along x
+---@field height? number # the field's extent along y
+---@field gravity? number # taken from dy before each move
+---@field min_speed? number # a bird stops at this speed or less
+---@field max_flight? integer # a bird stops after this many steps
+---@field pop_dx_factor? number # multiplies dx at a pop
+---@field pop_dy_factor? number # multiplies dy at a pop
+---@field launch_delay? integer # steps between one bird going and the next starting
+---@field move? fun(bird: Bird) # applies gravity, then moves the bird by (dx, dy)
+---@field strike? fun(bird: Bird): (Pig|nil) # pops the first pig that the bird hits, and returns it
+---@field hits? fun(bird: Bird, pig: Pig): (boolean) # true if their distance is at most the sum of the radii
+---@field deflect? fun(bird: Bird, pig: Pig) # changes the bird's velocity at a pop, by the two factors
+---@field too_slow? fun(bird: Bird): (boolean) # true if the bird's speed is at most min_speed
+---@field outside? fun(bird: Bird): (boolean) # true if any part of the bird is past an edge
+
+---the Rickverse: Ricks cross boards through portals until the Council catches them.
+---@class sim.ricks
+---@field new fun(rules?: table|Rules): (RicksWorld) # returns a world at time 0 with no bodies, and with any rules given
+---@field load fun(boards_file: string, ricks_file: string): (RicksWorld) # returns a world at time 0 with the bodies of the homework files
+---@field sample fun(): (RicksWorld) # returns the bundled sample world, in which every kind of event happens
+---@field rules RicksRules # the handout's own rules, so that a replacement can call the one that it replaces
+---@field wordings table<string, Wording> # the built-in wordings: course, handout
+
+---A world of ricks.
+---@class RicksWorld: World
+---@field boards Board[] # the boards in file order; the list never shifts, and those out of play stay in it
+---@field add_board fun(self: self, fields: table): (Board) # adds a body from its fields and any data, and returns it; one added during a step joins in the next
+---@field board fun(self: self, name: string): (Board|nil) # returns the board with that name, or nil
+---@field ricks Rick[] # the ricks in file order; the list never shifts, and those out of play stay in it
+---@field add_rick fun(self: self, fields: table): (Rick) # adds a body from its fields and any data, and returns it; one added during a step joins in the next
+---@field outcome "caught"|"time"|nil # how the run ended; nil until then
+---@field rules RicksRules # the rules: assigning one changes it from the next step on, and nil restores the handout's
+---@field save fun(self: self, boards_file: string, ricks_file: string) # writes the bodies that are in play, as they are now, as homework files
+
+---A dimension, with a portal and four neighbours.
+---@class Board: Body
+---@field name string # its name, matched without regard to letter case
+---@field gravity number # divides the speed of a Rick who moves here; 1 if left out
+---@field portal Point # where Ricks arrive
+---@field right Board|string # the board beyond this edge; itself if left out
+---@field up Board|string # the board beyond this edge; itself if left out
+---@field left Board|string # the board beyond this edge; itself if left out
+---@field down Board|string # the board beyond this edge; itself if left out
+---@field obstacles Point[] # the points that Ricks crash into
+---@field state "open"|"removed" # whether it is in play
+
+---A square that travels between boards.
+---@class Rick: Body
+---@field name string # the name of his home
+---@field home Board|string # the board that he is native to
+---@field board Board|string # the board that he is in; his home if left out
+---@field x number # the x of his top-left corner
+---@field y number # the y of his top-left corner; y points down
+---@field length number # the side of his square
+---@field dx number # how far it moves along x in a step
+---@field dy number # how far it moves along y in a step
+---@field state "free"|"caught"|"removed" # whether it is in play
+---@field speed number # the length of (dx, dy); setting it keeps the direction
+---@field angle number # the direction of (dx, dy) in degrees, from the x axis toward the y axis; setting it keeps the speed
+---@field start Point # where it was before it first moved
+
+---@class RicksRules: Rules
+---@field width? number # every board's extent along x
+---@field height? number # every board's extent along y
+---@field max_steps? integer # the run ends after this step
+---@field capture_factor? number # a Rick is caught at this many times his length, or slower
+---@field move? fun(rick: Rick) # adds (dx, dy) divided by the board's gravity, and truncates
+---@field obstacles? fun(rick: Rick): (Point[]) # the points to test him against: those of the board that he is in
+---@field hits? fun(rick: Rick, point: Point): (boolean) # true if the point is in his square, edges included
+---@field bounce? fun(rick: Rick, point: Point) # makes his speed (-dx/2, -dy) at a crash
+---@field edge? fun(rick: Rick): ("right"|"up"|"left"|"down"|nil) # the first edge that he touches of left, right, up and down, or nil
+---@field clashes? fun(a: Rick, b: Rick): (boolean) # true if they share a board and their squares overlap or touch
+---@field send_home? fun(rick: Rick) # puts him at his home portal, at half speed, after a clash
+---@field too_slow? fun(rick: Rick): (boolean) # true if his speed is at most capture_factor times his length
+
+---Asteroids: convex polygons drift in straight lines until they collide.
+---@class sim.asteroids
+---@field new fun(rules?: table|Rules): (AsteroidsWorld) # returns a world at time 0 with no bodies, and with any rules given
+---@field load fun(asteroids_file: string): (AsteroidsWorld) # returns a world at time 0 with the bodies of the homework files
+---@field sample fun(): (AsteroidsWorld) # returns the bundled sample world, in which every kind of event happens
+---@field rules AsteroidsRules # the handout's own rules, so that a replacement can call the one that it replaces
+---@field wordings table<string, Wording> # the built-in wordings: handout
+
+---A world of asteroids.
+---@class AsteroidsWorld: World
+---@field asteroids Asteroid[] # the asteroids in file order; the list never shifts, and those out of play stay in it
+---@field add_asteroid fun(self: self, fields: table): (Asteroid) # adds a body from its fields and any data, and returns it; one added during a step joins in the next
+---@field outcome "collision"|"time"|nil # how the run ended; nil until then
+---@field rules AsteroidsRules # the rules: assigning one changes it from the next step on, and nil restores the handout's
+---@field save fun(self: self, asteroids_file: string) # writes the bodies that are in play, as they are now, as homework files
+
+---A convex polygon that drifts.
+---@class Asteroid: Body
+---@field name string # its name in the transcript
+---@field vertices Point[] # its corners where they are now, in either winding
+---@field x number # the x of its center, the mean of the vertices; setting it moves the asteroid
+---@field y number # the y of its center, the mean of the vertices; setting it moves the asteroid
+---@field dx number # how far it moves along x in a step
+---@field dy number # how far it moves along y in a step
+---@field state "moving"|"removed" # whether it is in play
+---@field speed number # the length of (dx, dy); setting it keeps the direction
+---@field angle number # the direction of (dx, dy) in degrees, from the x axis toward the y axis; setting it keeps the speed
+---@field start Point # where it was before it first moved
+---@field move fun(self: self, dx: number, dy: number) # moves it by (dx, dy), whatever its own speed
+---@field contains fun(self: self, x: number, y: number): (boolean) # true if the point is inside it or on its boundary
+---@field collides fun(self: self, other: Asteroid): (boolean) # true if it collides with another now, by the built-in test that the rule collision names
+
+---@class AsteroidsRules: Rules
+---@field collision? "vertex"|"overlap" # "vertex": a vertex of either is in the other; "overlap": they share any point
+---@field stop_on_collision? boolean # the run ends after the step of the first collision
+---@field max_steps? integer # the run ends after this step
+---@field width? number # the width of the pictures' frame; there are no walls
+---@field height? number # the height of the pictures' frame
+---@field move? fun(asteroid: Asteroid) # moves the asteroid by (dx, dy)
+---@field collides? fun(a: Asteroid, b: Asteroid): (boolean) # true if they collide by the test that the rule collision names
+
+---@type sim
+sim = {}
