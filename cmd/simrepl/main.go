@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"syscall"
 
 	"github.com/spf13/pflag"
 
@@ -16,7 +17,7 @@ import (
 
 func main() {
 	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGQUIT) // left alone, Ctrl-\ prints a Go trace
 	os.Exit(run(cli.Env{
 		Args: os.Args, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Getenv: os.Getenv, Interrupts: interrupts,
@@ -85,7 +86,7 @@ func help() string {
 	}
 	flags := cli.NewFlags()
 	new(scriptOptions).declare(flags)
-	return `Usage: simrepl                          open the prompt, with a sample world in w
+	return `Usage: simrepl                          open the prompt, with a sample world
        simrepl [FLAGS] SCRIPT|- [ARGS]  run a Lua script; so does piped input
        simrepl COMMAND [ARGS]           see simrepl COMMAND --help
 

@@ -45,7 +45,7 @@ func (c *Command) Run(env Env, limits Limits, args []string) int {
 	limits.Declare(flags)
 	err := Parse(flags, args)
 	if errors.Is(err, pflag.ErrHelp) {
-		fmt.Fprintf(env.Stdout, "Usage: simrepl %s %s\n\n%s.\n\nFlags:\n%s\n", c.Name, c.Args, capitalize(c.Summary), own)
+		fmt.Fprintf(env.Stdout, "Usage: simrepl %s %s\n\n%s\nFlags:\n%s\n", c.Name, c.Args, fill("", capitalize(c.Summary)+"."), own)
 		if c.Details != nil {
 			fmt.Fprintln(env.Stdout, c.Details())
 		}
@@ -83,24 +83,28 @@ func FlagHelp(flags *pflag.FlagSet) string {
 
 // Columns lays out names and their meanings, indented, within 80 columns.
 func Columns(rows [][2]string) string {
-	const width = 80
 	margin := 0
 	for _, row := range rows {
 		margin = max(margin, len(row[0])+3)
 	}
 	var text strings.Builder
 	for _, row := range rows {
-		line := fmt.Sprintf("  %-*s", margin-2, row[0])
-		for word := range strings.FieldsSeq(row[1]) {
-			if len(line)+1+len(word) >= width && len(line) > margin {
-				text.WriteString(line + "\n")
-				line = strings.Repeat(" ", margin)
-			}
-			line += " " + word
-		}
-		text.WriteString(line + "\n")
+		text.WriteString(fill(fmt.Sprintf("  %-*s", margin-1, row[0]), row[1]))
 	}
 	return text.String()
+}
+
+// fill breaks text into lines, of which the first starts with head and the others with as many spaces.
+func fill(head, text string) (lines string) {
+	const width = 80
+	line := head
+	for word := range strings.FieldsSeq(text) {
+		if len(line)+len(word) >= width && len(line) > len(head) {
+			lines, line = lines+strings.TrimRight(line, " ")+"\n", strings.Repeat(" ", len(head))
+		}
+		line += word + " "
+	}
+	return lines + strings.TrimRight(line, " ") + "\n"
 }
 
 // Parse parses args. Its error is pflag.ErrHelp or a usage error.

@@ -16,7 +16,7 @@ import (
 
 const (
 	markPastes   = "\x1b[?2004h"
-	unmarkPastes = "\x1b[?2004l"
+	unmarkPastes = "\x1b[?2004l\r"
 	eraseLine    = "\r\x1b[K"
 )
 

@@ -197,7 +197,7 @@ func (p *prompt) load(args []string) error {
 	if game := games.Named(args[0]); game != nil {
 		w, err := p.Load(game, args[1:])
 		if err == nil {
-			p.Notef("w = %s", p.Lua().Format(p.Lua().Wrap(w)))
+			p.introduce(w)
 		}
 		return err
 	}

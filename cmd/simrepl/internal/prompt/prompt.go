@@ -13,6 +13,7 @@ import (
 	"simrepl/cmd/simrepl/internal/editor"
 	"simrepl/cmd/simrepl/internal/session"
 	"simrepl/luabind/sandbox"
+	"simrepl/sim"
 	"simrepl/sim/games"
 )
 
@@ -89,11 +90,17 @@ func (p *prompt) openEditor() (err error) {
 func (p *prompt) welcome() {
 	p.Notef("%s. Type Lua, or :help. Tab completes, and Ctrl-D leaves.", cli.Version())
 	if w, ok := p.World("w"); ok {
-		p.Notef("w = %s", p.Lua().Format(p.Lua().Wrap(w)))
+		p.introduce(w)
 		if !w.Done() {
 			p.Notef(`Try :run, or :step 40 and then w:why().`)
 		}
 	}
+}
+
+// introduce says in a line what w is.
+func (p *prompt) introduce(w *sim.World) {
+	summary, _, _ := strings.Cut(p.Lua().Format(p.Lua().Wrap(w)), "\n")
+	p.Notef("w = %s", summary)
 }
 
 // errQuit ends the prompt with success.

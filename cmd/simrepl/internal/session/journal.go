@@ -91,10 +91,10 @@ func (s *Session) scriptRecord(script cli.Script, args Arguments) *record {
 	r := s.newRecord(plain(strings.TrimRight(source, " \t\r\n")))
 	r.comment, r.before, r.after = script.Name, "do", "end"
 	if r.mentions("return", "...") {
-		r.before, r.after = "do (function(...)", "end)("+literals(args.following())+") end"
+		r.before, r.after = "do ("+r.functionHead(), "end)("+literals(args.following())+") end"
 	}
 	if args.Words != nil && r.mentions("arg") {
-		r.before = fmt.Sprintf("arg = {[0] = %s, %s}\n%s", quote(args.Words[args.Script]), literals(args.following()), r.before)
+		r.before = fmt.Sprintf("arg = {[0] = %s, %s}; _G.arg = arg\n%s", quote(args.Words[args.Script]), literals(args.following()), r.before)
 	}
 	return r
 }
@@ -123,8 +123,20 @@ func (s *Session) recordFailure(r *record, before *survey, err error) {
 	}
 }
 
+// functionHead returns the start of a function to put r in. In Lua 5.1 a
+// function with "..." has an arg of its own, which must not hide the script's.
+func (r *record) functionHead() string {
+	switch {
+	case !r.mentions("..."):
+		return "function()"
+	case r.mentions("arg"):
+		return "function(...) local arg = _G.arg"
+	}
+	return "function(...)"
+}
+
 func (r *record) protect() {
-	r.before, r.after = strings.TrimSpace("pcall(function(...)\n"+r.before), strings.TrimSpace(r.after+"\nend)")
+	r.before, r.after = strings.TrimSpace("pcall("+r.functionHead()+"\n"+r.before), strings.TrimSpace(r.after+"\nend)")
 }
 
 // recordStop adds what code did before Ctrl-C or a limit, which will not come again.

@@ -35,6 +35,9 @@ func (s *Session) Save(path string) (notes []string, err error) {
 	if s.journal.rough {
 		notes = append(notes, "of an entry that was stopped, it has only the steps and the changes to numbers, strings and booleans")
 	}
+	if script.writes {
+		notes = append(notes, "it may write files again, which takes a yes at the terminal, or --overwrite")
+	}
 	for _, folder := range script.elsewhere {
 		notes = append(notes, "it reads files in "+folder+": run it from there, or with --allow")
 	}
@@ -45,9 +48,9 @@ func (s *Session) Save(path string) (notes []string, err error) {
 type scriptWriter struct {
 	folder string // the script's own
 
-	usesFolder, usesAnswers bool
-	elsewhere               []string // the folders of files that are not under the script's
-	locals                  []string // the real locals that it has declared
+	usesFolder, usesAnswers, writes bool
+	elsewhere                       []string // the folders of files that are not under the script's
+	locals                          []string // the real locals that it has declared
 }
 
 func (w *scriptWriter) write(records []*record) string {
@@ -95,26 +98,16 @@ func commentOut(text string) string {
 
 // code returns a record's statement as the script has it.
 func (w *scriptWriter) code(r *record) string {
-	text := r.text
-	for _, t := range slices.Backward(r.tokens) {
-		if r.files[t.text] != "" {
-			text = text[:t.start] + w.path(r, t.text) + text[t.end():]
-		}
-	}
-	switch call := r.calls(); {
-	case r.before != "" || len(r.tokens) == 0:
+	text := w.revise(r)
+	switch {
+	case r.before != "" || len(r.tokens) == 0 || r.onlyPresents():
 		return text
-	case len(r.tokens) > 3 && slices.Contains([]string{"export", "save", "play", "view"}, call):
-		// These change no state, and would wait, or be refused a file that now exists.
-		if r.tokens[0].text == "sim" || call != "view" && r.tokens[1].text == ":" {
-			return commentOut(text)
-		}
 	case r.declares() != nil:
 		return w.declaration(r, text)
 	case r.tokens[0].text == "return":
 		text = strings.TrimSpace(strings.TrimPrefix(text, "return"))
 	case r.returns:
-		text = "(function(...) " + text + " end)()"
+		text = "(" + r.functionHead() + " " + text + " end)()"
 	}
 	if r.shown {
 		return "_ = " + text
@@ -123,6 +116,47 @@ func (w *scriptWriter) code(r *record) string {
 		return "do " + text + " end"
 	}
 	return text
+}
+
+// revise returns a record's text with its file names made portable, and with
+// the statements that only present the state turned into comments.
+func (w *scriptWriter) revise(r *record) string {
+	var text strings.Builder
+	done := 0
+	replace := func(start, end int, with string) {
+		text.WriteString(r.text[done:start] + with)
+		done = end
+	}
+	for _, s := range split(r.text) {
+		if s.onlyPresents() {
+			replace(s.start, s.start+len(s.text), commentOut(s.text))
+			if rest := r.text[done:]; strings.HasPrefix(strings.TrimSpace(rest), ";") {
+				text.WriteString("\ndo end") // a semicolon must follow a statement
+			} else if rest != "" && rest[0] != '\n' {
+				text.WriteString("\n")
+			}
+			continue
+		}
+		w.writes = w.writes || s.mentions("export", "save") || s.mentions("open") && s.mentions(`"w"`, `'w'`, `"a"`, `'a'`)
+		for _, t := range s.tokens {
+			if r.files[t.text] != "" {
+				replace(s.start+t.start, s.start+t.end(), w.path(r, t.text))
+			}
+		}
+	}
+	return text.String() + r.text[done:]
+}
+
+// onlyPresents reports whether s is a call that changes no state and that, run
+// again, would wait or be refused a file that now exists.
+func (s statement) onlyPresents() bool {
+	switch s.calls() {
+	case "export", "save", "play":
+		return s.tokens[1].text == ":"
+	case "view":
+		return s.tokens[0].text == "sim"
+	}
+	return false
 }
 
 // declaration makes a top-level local a global, so that it is there at the

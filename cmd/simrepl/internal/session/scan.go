@@ -84,6 +84,7 @@ func longBracketSize(text string) int {
 // A statement is one top-level statement of an entry, or its list of expressions.
 type statement struct {
 	text    string
+	start   int     // its position in the entry
 	line    int     // of the entry, from 0
 	tokens  []token // with positions in text
 	returns bool    // it has a return that would end the entry
@@ -110,7 +111,7 @@ func split(source string) (statements []statement) {
 			own[i].start -= start
 		}
 		line, counted = line+strings.Count(source[counted:start], "\n"), start
-		statements = append(statements, statement{source[start : start+own[len(own)-1].end()], line, own, returns})
+		statements = append(statements, statement{source[start : start+own[len(own)-1].end()], start, line, own, returns})
 	}
 	for i, t := range tokens {
 		if i > 0 && len(open) == 0 && !returns && (tokens[i-1].text == ";" || mayEnd(tokens[i-1].text) && mayStart(t.text)) {
