@@ -231,7 +231,7 @@ func (d *Data) Set(key, value any) error {
 	if value, err = d.copyInner(value); err != nil {
 		return err
 	}
-	d.w.retainText(key)
+	d.w.Retain(textSize(key))
 	return d.replace(d.current().set(key, value), 1)
 }
 
@@ -260,9 +260,13 @@ func (d *Data) Remove(position int) (any, error) {
 
 // Reorder rearranges the list: position i+1 takes what was at position order[i].
 func (d *Data) Reorder(order []int) error {
-	old := d.current()
+	old, taken := d.current(), make([]bool, len(order)+1)
 	sorted := old
 	for i, from := range order {
+		if len(order) > d.Len() || from < 1 || from > len(order) || taken[from] {
+			return errors.New("the order does not match the list (did it change while it was being sorted?)")
+		}
+		taken[from] = true
 		sorted = sorted.set(float64(i+1), old.get(float64(from)))
 	}
 	return d.replace(sorted, len(order))

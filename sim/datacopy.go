@@ -35,7 +35,7 @@ func (w *World) copyValue(value any, room int) (any, error) {
 	case nil, float64, bool:
 		return value, nil
 	case string:
-		w.retainText(value)
+		w.Retain(len(v))
 		return value, nil
 	case int:
 		return float64(v), nil
@@ -49,12 +49,6 @@ func (w *World) copyValue(value any, room int) (any, error) {
 		return w.copyTable(v, room)
 	}
 	return nil, fmt.Errorf("got %s, want number, string, boolean, body or table of these", TypeName(value))
-}
-
-func (w *World) retainText(value any) {
-	if text, ok := value.(string); ok {
-		w.Retain(len(text))
-	}
 }
 
 // copyView shares the entries of one of w's own tables, since they are immutable.
@@ -91,7 +85,7 @@ func (w *World) copyTable(entries Table, room int) (any, error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("%v: %w", entry.Key, err)
 		}
-		w.retainText(key)
+		w.Retain(textSize(key))
 		t = t.set(key, value)
 	}
 	w.Retain(nodeSize * len(entries))

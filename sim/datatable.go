@@ -180,6 +180,25 @@ func (t *table) all() iter.Seq2[any, any] {
 	}
 }
 
+// roomLeft takes from room the bytes of a copy of t that shares nothing. It gives up below 0.
+func (t *table) roomLeft(room int) int {
+	for key, value := range t.all() {
+		room -= nodeSize + textSize(key) + textSize(value)
+		if inner, ok := value.(*table); ok {
+			room = inner.roomLeft(room)
+		}
+		if room < 0 {
+			break
+		}
+	}
+	return room
+}
+
+func textSize(value any) int {
+	text, _ := value.(string)
+	return len(text)
+}
+
 // set returns the table with key set to value, or deleted if value is nil.
 func (t *table) set(key, value any) *table {
 	changed, had := t.clone(), t.get(key) != nil

@@ -194,6 +194,8 @@ func TypeName(value any) string {
 		return v.kind.Name
 	case Table, *Data:
 		return "table"
+	case *World:
+		return "world"
 	case Foreign:
 		return string(v)
 	}

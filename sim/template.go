@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // A templatePart is literal text and the field that follows it, if any.
@@ -32,7 +33,7 @@ func parseTemplate(template string, kind *EventKind) ([]templatePart, error) {
 		inside, after, closed := strings.Cut(rest[at+1:], "}")
 		if rest[at] == '}' || !closed {
 			return nil, fmt.Errorf("the %c at column %d has no partner (write %[1]c%[1]c for the character itself)",
-				rest[at], len(template)-len(rest)+at+1)
+				rest[at], utf8.RuneCountInString(template[:len(template)-len(rest)+at])+1)
 		}
 		part, err := parseField(inside, kind)
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"simrepl/sim"
+	"simrepl/sim/internal/simtest"
 )
 
 var effort = flag.Int("effort", 1, "multiplies the number of random worlds")
@@ -34,10 +35,9 @@ func crowd(seed, most int) int {
 }
 
 func (book *rulebook) newWorld(seed, n int) (*sim.World, *strings.Builder) {
-	w, printed := book.game.New(), new(strings.Builder)
-	w.Output = printed
+	w := book.game.New()
 	book.build(world{w}, seeded(seed, 0), n)
-	return w, printed
+	return w, simtest.Listen(w)
 }
 
 func TestGameEqualsModel(t *testing.T) {

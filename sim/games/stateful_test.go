@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"simrepl/sim"
+	"simrepl/sim/internal/simtest"
 )
 
 func TestWorldEqualsModelUnderAnyUse(t *testing.T) {
@@ -130,7 +131,7 @@ func (tw *twins) do(name string, r *rand.Rand) {
 func (tw *twins) seek(r *rand.Rand) {
 	time := pick(r, r.IntN(tw.m.lastTime()+1), max(tw.m.time-r.IntN(3), 0), tw.m.lastTime())
 	if r.IntN(4) == 0 {
-		tw.w.Meter = &fuse{r.IntN(100)}
+		tw.w.Meter = &simtest.Fuse{Left: r.IntN(100)}
 		defer func() { tw.w.Meter = nil }()
 	}
 	undid, err := tw.w.Seek(time)
@@ -138,7 +139,7 @@ func (tw *twins) seek(r *rand.Rand) {
 		time = tw.w.Nearest(time)
 		undid, err = tw.w.Seek(time)
 	}
-	if errors.Is(err, errBlown) {
+	if errors.Is(err, simtest.ErrBlown) {
 		return
 	}
 	check(err)
@@ -147,24 +148,12 @@ func (tw *twins) seek(r *rand.Rand) {
 	}
 }
 
-var errBlown = errors.New("out of units")
-
-// A fuse is a Meter that allows so many units.
-type fuse struct{ left int }
-
-func (f *fuse) Spend(units int) error {
-	if f.left -= units; f.left < 0 {
-		return errBlown
-	}
-	return nil
-}
-
 // interrupt stops a run at any point. The world must be as some whole step left it.
 func (tw *twins) interrupt(r *rand.Rand) {
 	const steps = 20
-	tw.w.Meter = &fuse{r.IntN(300)}
+	tw.w.Meter = &simtest.Fuse{Left: r.IntN(300)}
 	err := tw.w.Step(steps)
-	if tw.w.Meter = nil; !errors.Is(err, errBlown) {
+	if tw.w.Meter = nil; !errors.Is(err, simtest.ErrBlown) {
 		failAlike(err, tw.m.run(steps))
 		return
 	}

@@ -77,6 +77,15 @@ func (g *engine) lookUp(l link) link {
 	return l
 }
 
+// renameAwaited keeps the links that found a board by its name leading to it under a new one.
+func (g *engine) renameAwaited(board link, name string) {
+	for i := g.play.Value.resolved; i < g.awaited.Len(); i++ {
+		if g.lookUp(link(-i-1)) == board {
+			*g.awaited.Edit(i) = name
+		}
+	}
+}
+
 func (g *engine) boardName(l link) string {
 	if l = g.lookUp(l); l < 0 {
 		return *g.awaited.At(int(-l - 1))

@@ -78,7 +78,7 @@ func boardKind() *sim.BodyKind {
 	fields := []*sim.Field{{
 		Param:   sim.Param{Name: "name", Type: sim.Text, Doc: "its name, matched without regard to letter case"},
 		Get:     func(b sim.Body) any { return b.Name() },
-		Prepare: func(b sim.Body, name any) (any, error) { return name, checkBoardName(b, b.World(), name.(string)) },
+		Prepare: func(b sim.Body, name any) (any, error) { return name, checkRename(b, name.(string)) },
 		Set:     renameBoard,
 	},
 		sim.NumberField(sim.Param{Name: "gravity", Bound: sim.Positive, Optional: true, Plain: true, Doc: "divides the speed of a Rick who moves here; 1 if left out"},
@@ -167,11 +167,32 @@ func checkNoNative(b sim.Body, w *sim.World, home string) error {
 	return nil
 }
 
+// nativeOf returns the Rick whose home is a board.
+func nativeOf(b sim.Body) (sim.Body, bool) {
+	native, ok := b.World().FindKind(Rick, b.Name())
+	return native, ok && engineOf(b.World()).lookUp(readRick(native).home) == link(b.ID())
+}
+
+// checkRename also refuses a name that would bring a board a second Rick, one who was waiting for it.
+func checkRename(b sim.Body, name string) error {
+	if err := checkBoardName(b, b.World(), name); err != nil || !b.Valid() {
+		return err
+	}
+	if native, ok := nativeOf(b); ok && native.State() != sim.Removed {
+		return checkNoNative(native, b.World(), name)
+	}
+	return nil
+}
+
 func renameBoard(b sim.Body, name any) {
 	w := b.World()
-	if native, ok := w.FindKind(Rick, b.Name()); ok && readRick(native).home == link(b.ID()) {
+	if name == b.Name() {
+		return
+	}
+	if native, ok := nativeOf(b); ok {
 		w.Rename(native, name.(string))
 	}
+	engineOf(w).renameAwaited(link(b.ID()), name.(string))
 	w.Rename(b, name.(string))
 }
 

@@ -1,0 +1,9 @@
+package sim
+
+import "math"
+
+// TakeNoCheckpoints is the baseline for the cost of history.
+func (w *World) TakeNoCheckpoints() {
+	w.seal()
+	w.history.nextLook = math.MaxInt
+}
