@@ -22,8 +22,11 @@ func (t *thread) explain(value lua.LValue) *Error {
 	switch {
 	case strings.HasSuffix(complaint, "registry overflow"):
 		return t.overflow()
-	case f.fn == nil && strings.HasSuffix(complaint, "non-function object"):
-		return t.badOperand(f, "call", 0, t.L.Get(1)) // the callee of a protected call
+	case f.info == nil && strings.HasSuffix(complaint, "attempt to call a non-function object"):
+		if f.thread != t && t.body == nil {
+			return t.badOperand(frame{}, "call", 0, t.L.Get(1)) // the first argument of pcall
+		}
+		return t.newError(lua.LString(t.userFrame().prefix()+"attempt to call a value that is not a function"), nil)
 	case f.info == nil:
 		e := t.newError(lua.LString(strings.TrimPrefix(string(text), " ")), nil)
 		t.addHint(e, rewrite.Name{}, f)

@@ -239,9 +239,10 @@ func (s *Sandbox) Try(L *lua.LState, body func(L *lua.LState)) error {
 // Call calls fn under protection. The error is an *Error.
 func (s *Sandbox) Call(fn lua.LValue, args ...lua.LValue) (results []lua.LValue, err error) {
 	err = s.Try(s.L, func(L *lua.LState) {
-		L.Push(fn)
-		push(L, args...)
-		L.Call(len(args), lua.MultRet)
+		if L.Push(fn); fn.Type() != lua.LTFunction && L.GetMetaField(fn, "__call") == lua.LNil {
+			fail(L, "attempt to call a %s value", TypeName(fn))
+		}
+		L.Call(push(L, args...), lua.MultRet)
 		for i := 1; i <= L.GetTop(); i++ {
 			results = append(results, L.Get(i))
 		}

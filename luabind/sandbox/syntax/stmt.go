@@ -12,16 +12,19 @@ func (p *parser) atBlockEnd() bool {
 
 // statements parses to the end of a block, and leaves its locals in scope.
 func (p *parser) statements() []ast.Stmt {
-	p.nest()
+	if p.nest(); p.nesting > 1 {
+		p.accept(";") // as in "do;", which gopher-lua and later versions of Lua allow
+	}
 	var stmts []ast.Stmt
 	for last := false; !last && !p.atBlockEnd(); p.accept(";") {
-		if p.token.kind == ";" {
-			continue
-		}
 		p.statement = p.token
 		last = p.token.kind == "return" || p.token.kind == "break"
 		line := p.token.line
-		stmts = append(stmts, At(line, p.stmt()))
+		stmt := p.stmt()
+		if stmt.Line() == 0 {
+			stmt.SetLine(line)
+		}
+		stmts = append(stmts, stmt)
 	}
 	p.nesting--
 	return stmts
@@ -110,7 +113,8 @@ func (p *parser) forStmt(opener token) ast.Stmt {
 		panic(p.errorNear("'=' or 'in' expected"))
 	}
 	p.expect("in")
-	stmt := &ast.GenericForStmt{Names: names, Exprs: p.exprs()}
+	stmt := At(p.token.line, &ast.GenericForStmt{Names: names})
+	stmt.Exprs = p.exprs()
 	stmt.Stmts = p.loopBody(stmt, opener, names...)
 	return stmt
 }
