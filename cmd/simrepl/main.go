@@ -12,6 +12,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"simrepl/cmd/simrepl/internal/cases"
+	"simrepl/cmd/simrepl/internal/check"
 	"simrepl/cmd/simrepl/internal/cli"
 )
 
@@ -28,6 +30,8 @@ func main() {
 func commands() []*cli.Command {
 	return append(gameCommands(),
 		demoCommand(),
+		check.Command(),
+		cases.Command(),
 	)
 }
 

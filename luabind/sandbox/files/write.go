@@ -47,6 +47,9 @@ func (p *Policy) Write(path string, fill func(io.Writer) error) error {
 	return p.replace(t, fill)
 }
 
+// Overwrites reports whether existing files are replaced without asking.
+func (p *Policy) Overwrites() bool { return p.options.Overwrite }
+
 // WriteNamed is Write for a path that the user typed: any folder or extension
 // will do, and so will a device or pipe. An existing file still needs a yes.
 func (p *Policy) WriteNamed(path string, fill func(io.Writer) error) error {

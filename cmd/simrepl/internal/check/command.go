@@ -1,0 +1,95 @@
+package check
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/cmd/simrepl/internal/misread"
+)
+
+// Command returns "simrepl check".
+func Command() *cli.Command {
+	return &cli.Command{
+		Name: "check", Args: "[FLAGS] GAME FILES --output FILE", Summary: "tell why a saved output differs from the right one",
+		Details: func() string {
+			return "It exits with 0 on a match, and otherwise with 1. With no --wording, any\n" +
+				"built-in wording matches. No program of the student's is run.\n"
+		},
+		Setup: func(flags *pflag.FlagSet) func(*cli.Host, []string) error {
+			o := &options{}
+			flags.StringVar(&o.output, "output", "", "the `FILE` that holds what the program printed; - is standard input")
+			flags.BoolVar(&o.json, "json", false, "print the report as one JSON object")
+			o.Declare(flags)
+			return o.run
+		},
+	}
+}
+
+type options struct {
+	misread.Flags
+	output string
+	json   bool
+}
+
+func (o *options) run(h *cli.Host, args []string) error {
+	if len(args) == 0 {
+		return cli.Usagef("name a game (%s) and its files", strings.Join(cli.GameNames(), ", "))
+	}
+	lab, err := o.Open(h, args[0])
+	if err != nil {
+		return err
+	}
+	defer lab.Close()
+	if o.output == "" {
+		return cli.Usagef("name the file that holds the program's output, with --output FILE")
+	}
+	report, err := o.judge(h, lab, args[1:])
+	switch {
+	case isUnreadable(err) && o.json:
+		report = &Report{Verdict: Unreadable, Summary: err.Error(), Explanations: [][]*misread.Misreading{}}
+	case isUnreadable(err):
+		return fmt.Errorf("%s: %w", o.name(), err)
+	case err != nil:
+		return err
+	}
+	if !o.json {
+		report.write(h.Out, o.name())
+	} else if err := json.NewEncoder(h.Out).Encode(report); err != nil {
+		return err
+	}
+	if report.Verdict != Match {
+		return cli.ErrFailed
+	}
+	return nil
+}
+
+func (o *options) name() string {
+	if o.output == "-" {
+		return "standard input"
+	}
+	return o.output
+}
+
+func (o *options) judge(h *cli.Host, lab *misread.Lab, paths []string) (*Report, error) {
+	bodies, err := h.Load(lab.Game, paths)
+	if err != nil {
+		return nil, err
+	}
+	from := io.NopCloser(h.In)
+	if o.output != "-" {
+		if from, err = h.Open(o.output); err != nil {
+			return nil, err
+		}
+	}
+	defer from.Close()
+	printed, err := readOutput(from)
+	if err != nil {
+		return nil, err
+	}
+	return diagnose(lab, bodies, printed)
+}

@@ -1,0 +1,377 @@
+-- Ways to misread the Birds handout, in the order of its clauses. A pair is applied in this order too.
+-- To watch one: require("misreadings.birds").halves_dy_too.apply(w)
+
+local tweak = require "misreadings.tweak"
+
+---@type table<string, Misreading>
+local M = {}
+
+---@param bird Bird
+---@param pig Pig
+---@return number
+local function distance(bird, pig)
+  local dx, dy = bird.x - pig.x, bird.y - pig.y
+  return math.sqrt(dx * dx + dy * dy)
+end
+
+---@param world BirdsWorld
+---@return boolean
+local function pigs_left(world)
+  for _, pig in ipairs(world.pigs) do
+    if pig.state == "alive" then return true end
+  end
+  return false
+end
+
+--- Lists, in file order, the living pigs that a bird hits.
+---@param bird Bird
+---@return Pig[]
+local function touched(bird)
+  local pigs, hits = {}, bird.world.rules.hits
+  for _, pig in ipairs(bird.world.pigs) do
+    if pig.state == "alive" and hits(bird, pig) then pigs[#pigs + 1] = pig end
+  end
+  return pigs
+end
+
+--- Makes an event about a bird that the game itself would not.
+---@param kind string
+---@param bird Bird
+local function announce(kind, bird)
+  bird.world:emit{kind = kind, bird = bird, x = bird.x, y = bird.y, dx = bird.dx, dy = bird.dy, speed = bird.speed}
+end
+
+---@param w BirdsWorld
+---@param round fun(x: number): number
+local function round_after_pop(w, round)
+  tweak.wrap(w, "deflect", function(deflect, bird, pig)
+    deflect(bird, pig)
+    bird.dx = round(bird.dx)
+  end)
+end
+
+---@param w BirdsWorld
+---@param round fun(x: number): number
+local function round_after_move(w, round)
+  tweak.wrap(w, "move", function(move, bird)
+    move(bird)
+    bird.x, bird.y = round(bird.x), round(bird.y)
+  end)
+end
+
+-- Moving
+
+M.whole_speeds = {
+  says = "You read dx and dy as whole numbers, but they can have a fraction.",
+  apply = function(w) tweak.whole_speeds(w.birds) end,
+}
+
+M.clock_ahead = {
+  says = "Your clock is one ahead: the first move happens at time 1, not at time 2.",
+  apply = tweak.start_late,
+}
+
+M.clock_behind = {
+  says = "Your clock is one behind: add 1 to the time before the bird moves, not after the checks.",
+  apply = tweak.start_early,
+}
+
+M.truncates_position = {
+  says = "You cut the position to whole numbers after each move, but it keeps its fraction.",
+  apply = function(w) round_after_move(w, tweak.trunc) end,
+}
+
+M.rounds_position = {
+  says = "You round the stored position to one decimal after each move; round only what you print.",
+  apply = function(w)
+    round_after_move(w, function(x) return tonumber(("%.1f"):format(x)) end)
+  end,
+}
+
+-- Hitting a pig
+
+M.hits_by_box = {
+  says = "You compare x and y separately, as for two squares; use the distance between the centers.",
+  apply = function(w)
+    w.rules.hits = function(bird, pig)
+      local reach = bird.radius + pig.radius
+      return math.abs(bird.x - pig.x) <= reach and math.abs(bird.y - pig.y) <= reach
+    end
+  end,
+}
+
+M.touch_misses = {
+  says = "You use < for a hit, but a distance equal to the sum of the radii pops the pig too.",
+  apply = function(w)
+    tweak.narrow(w, "hits", function(bird, pig) return distance(bird, pig) ~= bird.radius + pig.radius end)
+  end,
+}
+
+M.forgets_bird_radius = {
+  says = "You compare the distance with the pig's radius alone; add the bird's.",
+  apply = function(w)
+    tweak.narrow(w, "hits", function(bird, pig) return distance(bird, pig) <= pig.radius end)
+  end,
+}
+
+M.forgets_pig_radius = {
+  says = "You compare the distance with the bird's radius alone; add the pig's.",
+  apply = function(w)
+    tweak.narrow(w, "hits", function(bird, pig) return distance(bird, pig) <= bird.radius end)
+  end,
+}
+
+M.hit_without_root = {
+  says = "You compare the squared distance with the sum of the radii; take the square root first.",
+  apply = function(w)
+    tweak.narrow(w, "hits", function(bird, pig) return distance(bird, pig) <= math.sqrt(bird.radius + pig.radius) end)
+  end,
+}
+
+M.squares_each_radius = {
+  says = "You compare the squared distance with r1*r1 + r2*r2; it should be (r1 + r2) squared.",
+  apply = function(w)
+    tweak.narrow(w, "hits", function(bird, pig)
+      return distance(bird, pig) <= math.sqrt(bird.radius * bird.radius + pig.radius * pig.radius)
+    end)
+  end,
+}
+
+M.pops_last_pig = {
+  says = "When a bird touches several pigs you pop the last in the file, but the first one pops.",
+  apply = function(w)
+    w.rules.strike = function(bird)
+      local pig = table.remove(touched(bird))
+      if pig then bird:pop(pig) end
+      return pig
+    end
+  end,
+}
+
+M.pops_all_at_once = {
+  says = "You pop every pig that the bird touches, but only the first pops in one step.",
+  apply = function(w)
+    tweak.wrap(w, "strike", function(strike, bird)
+      local first = strike(bird)
+      for _, pig in ipairs(first and touched(bird) or {}) do bird:pop(pig) end
+      return first
+    end)
+  end,
+}
+
+M.edge_before_pigs = {
+  says = "You check the edges before the pigs, but a bird pops a pig even in the step in which it leaves.",
+  apply = function(w)
+    tweak.wrap(w, "strike", function(strike, bird)
+      if not bird.world.rules.outside(bird) then return strike(bird) end
+    end)
+  end,
+}
+
+M.pigs_before_move = {
+  says = "You check the pigs before the bird moves; move first, then check.",
+  apply = function(w)
+    local strike = w.rules.strike
+    w.rules.strike = function() end
+    tweak.wrap(w, "move", function(move, bird)
+      strike(bird)
+      move(bird)
+    end)
+  end,
+}
+
+-- After a pop
+
+M.halves_dy_too = {
+  says = "You halve dy as well as dx at a pop; only dx changes.",
+  apply = function(w) w.rules.pop_dy_factor = w.rules.pop_dx_factor end,
+}
+
+M.halves_dy_instead = {
+  says = "You halve dy at a pop, but it is dx that changes.",
+  apply = function(w)
+    w.rules.pop_dx_factor, w.rules.pop_dy_factor = w.rules.pop_dy_factor, w.rules.pop_dx_factor
+  end,
+}
+
+M.keeps_speed = {
+  says = "Your bird keeps its speed at a pop, but its dx is halved.",
+  apply = function(w) w.rules.pop_dx_factor = 1 end,
+}
+
+M.integer_halving = {
+  says = "You halve dx by integer division, which rounds down; use a float, as in dx / 2.0.",
+  apply = function(w) round_after_pop(w, math.floor) end,
+}
+
+M.truncated_halving = {
+  says = "You cut dx to a whole number after halving it, but it keeps its fraction.",
+  apply = function(w) round_after_pop(w, tweak.trunc) end,
+}
+
+-- Stopping
+
+M.speed_is_dx = {
+  says = "You compare dx alone with the minimum speed; the speed is sqrt(dx*dx + dy*dy).",
+  apply = function(w)
+    tweak.wrap(w, "too_slow", function(too_slow, bird) return tweak.pretend(bird, "dy", 0, too_slow, bird) end)
+  end,
+}
+
+M.speed_is_sum = {
+  says = "You add the sizes of dx and dy to test the speed, but it is sqrt(dx*dx + dy*dy).",
+  apply = function(w)
+    tweak.narrow(w, "too_slow", function(bird)
+      return math.abs(bird.dx) + math.abs(bird.dy) <= bird.world.rules.min_speed
+    end)
+  end,
+}
+
+M.min_speed_flies_on = {
+  says = "You use < for the minimum speed, but a bird at exactly that speed stops too.",
+  apply = function(w)
+    tweak.narrow(w, "too_slow", function(bird) return bird.speed ~= bird.world.rules.min_speed end)
+  end,
+}
+
+M.stops_only_at_pop = {
+  says = "You check the speed only after a pop, but a bird that is slow from the start stops after one move.",
+  apply = function(w)
+    tweak.narrow(w, "too_slow", function(bird)
+      return tweak.this_step(bird.world, function(event) return event.kind == "pop" end) ~= nil
+    end)
+  end,
+}
+
+M.never_stops = {
+  says = "Your birds fly on however slow they are, but one at or below the minimum speed stops.",
+  apply = function(w) w.rules.too_slow = function() return false end end,
+}
+
+-- Leaving
+
+M.touching_leaves = {
+  says = "You use <= and >= at the edges, but a bird that only touches an edge is still inside.",
+  apply = function(w)
+    tweak.wrap(w, "outside", function(outside, bird)
+      return tweak.pretend(bird, "radius", bird.radius + tweak.hair, outside, bird)
+    end)
+  end,
+}
+
+M.center_leaves = {
+  says = "You test the bird's center against the edges, but it leaves as soon as its rim is past one.",
+  apply = function(w)
+    tweak.narrow(w, "outside", function(bird, _, outside)
+      return tweak.pretend(bird, "radius", tweak.nothing, outside, bird)
+    end)
+  end,
+}
+
+M.wholly_outside = {
+  says = "You wait until the whole bird is outside, but it leaves as soon as any part is.",
+  apply = function(w)
+    tweak.narrow(w, "outside", function(bird)
+      local x, y, r, rules = bird.x, bird.y, bird.radius, bird.world.rules
+      return x + r < 0 or y + r < 0 or x - r > rules.width or y - r > rules.height
+    end)
+  end,
+}
+
+M.adds_radius_at_zero = {
+  says = "You add the radius at all four edges, but at the left and bottom ones it is subtracted.",
+  apply = function(w)
+    tweak.narrow(w, "outside", function(bird)
+      local x, y, r, rules = bird.x, bird.y, bird.radius, bird.world.rules
+      return x + r < 0 or y + r < 0 or x + r > rules.width or y + r > rules.height
+    end)
+  end,
+}
+
+M.edge_before_speed = {
+  says = "You check the edges before the speed, but a bird that is both slow and outside stops.",
+  apply = function(w)
+    tweak.narrow(w, "too_slow", function(bird) return not bird.world.rules.outside(bird) end)
+  end,
+}
+
+M.stops_and_leaves = {
+  says = "You let a bird both stop and leave in one step, but one that has stopped is gone.",
+  apply = function(w)
+    tweak.on(w, "stop", function(event, world)
+      if world.rules.outside(event.bird) then announce("leave", event.bird) end
+    end)
+  end,
+}
+
+-- The next bird, and the end
+
+M.next_bird_late = {
+  says = "You start the next bird a step late; it starts at the time that the one before goes.",
+  apply = function(w) w.rules.launch_delay = w.rules.launch_delay + 1 end,
+}
+
+M.next_bird_moves_at_once = {
+  says = "You move the next bird in the step in which it starts; its first move is in the step after.",
+  apply = function(w)
+    tweak.on(w, "start", function(event, world)
+      if world.time > 0 then world.rules.move(event.bird) end
+    end)
+  end,
+}
+
+M.wins_before_checks = {
+  says = "You end the game as the last pig pops, but the bird may still stop or leave in that step.",
+  apply = function(w)
+    for _, rule in ipairs{"too_slow", "outside"} do
+      tweak.narrow(w, rule, function(bird) return pigs_left(bird.world) end)
+    end
+  end,
+}
+
+M.starts_bird_after_win = {
+  says = "You start another bird when no pigs are left; check for the win first.",
+  apply = function(w)
+    local function start_next(_, world)
+      if pigs_left(world) then return end
+      for _, bird in ipairs(world.birds) do
+        if bird.state == "waiting" then return announce("start", bird) end
+      end
+    end
+    tweak.on(w, "stop", start_next)
+    tweak.on(w, "leave", start_next)
+  end,
+}
+
+M.flies_on_after_win = {
+  says = "Your bird flies on after the last pig pops, but the game ends in that step.",
+  apply = function(w)
+    -- A pig out of reach keeps the game going until the bird is gone.
+    tweak.on(w, "pop", function(_, world)
+      if pigs_left(world) then return end
+      world.data.decoy = world:add_pig{name = "decoy", x = 1e12, y = 1e12, radius = 1}
+    end)
+    local function give_up(_, world)
+      if world.data.decoy then world.data.decoy:remove() end
+    end
+    tweak.on(w, "stop", give_up)
+    tweak.on(w, "leave", give_up)
+  end,
+}
+
+M.pigs_win_ties = {
+  says = "You check for the last bird before the last pig, but the birds win when both go in one step.",
+  apply = function(w)
+    local usual = w.wording.finish
+    if type(usual) ~= "function" then return end
+    w.wording.finish = function(event, world)
+      for _, bird in ipairs(world.birds) do
+        if bird.state == "waiting" or bird.state == "flying" then return usual(event, world) end
+      end
+      if event.outcome == "pigs" then return usual(event, world) end
+      return ("Time %d: No more birds. The pigs win!\nRemaining pigs:"):format(event.time)
+    end
+  end,
+}
+
+return M

@@ -1,0 +1,127 @@
+-- Ways to bend a world's present rules, so that misreadings stack on one another and on a teacher's rules.
+
+---@class Misreading
+---@field says string one sentence for the student
+---@field apply fun(w: World) makes the world behave as the faulty program does
+
+local tweak = {}
+
+--- A size that adds nothing to a coordinate; 0 itself is refused.
+tweak.nothing = 1e-300
+
+--- Enough to break an exact tie, and too little to change anything else.
+tweak.hair = 1e-9
+
+--- Makes a test pass only if a second one does too.
+---@param w World
+---@param rule string
+---@param test fun(a: any, b: any, old: function): any
+function tweak.narrow(w, rule, test)
+  local old = w.rules[rule]
+  w.rules[rule] = function(a, b)
+    return old(a, b) and test(a, b, old) or nil
+  end
+end
+
+--- Replaces a rule by a function that is given the old one first.
+---@param w World
+---@param rule string
+---@param new fun(old: function, a: any, b: any): any
+function tweak.wrap(w, rule, new)
+  local old = w.rules[rule]
+  w.rules[rule] = function(a, b)
+    return new(old, a, b)
+  end
+end
+
+--- Adds a handler after the one that a kind of event has.
+---@param w World
+---@param kind string
+---@param handler fun(event: Event, world: World)
+function tweak.on(w, kind, handler)
+  local old = w.on[kind]
+  w.on[kind] = function(event, world)
+    if old then old(event, world) end
+    handler(event, world)
+  end
+end
+
+--- Returns rule(a, b) as it is while one field of a body has another value.
+---@param body Body
+---@param field string
+---@param value any
+---@param rule function
+---@param a any
+---@param b any
+---@return any
+function tweak.pretend(body, field, value, rule, a, b)
+  local real = body[field]
+  body[field] = value
+  local result = rule(a, b)
+  body[field] = real
+  return result
+end
+
+--- Returns the latest event of this step for which test is true, or nil.
+---@param world World
+---@param test fun(event: Event): any
+---@return Event?
+function tweak.this_step(world, test)
+  local events, now = world.events, world.time
+  for i = #events, 1, -1 do
+    local event = events[i]
+    if event.time < now then return nil end
+    if test(event) then return event end
+  end
+end
+
+--- Makes the ending state another time than the one at which it came.
+---@param w World
+---@param stated fun(event: Event): integer
+function tweak.misdate_ending(w, stated)
+  local old = w.wording.finish
+  if not old then return end
+  w.wording.finish = function(event, world)
+    local text
+    if type(old) == "string" then
+      text = old:gsub("{time}", event.time):gsub("{outcome}", event.outcome)
+    else
+      text = old(event, world)
+    end
+    return text and (text:gsub(tostring(event.time), stated(event), 1))
+  end
+end
+
+--- Makes every event come a step later: nothing moves in the first.
+---@param w World
+function tweak.start_late(w)
+  tweak.wrap(w, "move", function(move, body)
+    if body.world.time > 1 then move(body) end
+  end)
+end
+
+--- Makes every event come a step sooner: the first has two moves.
+---@param w World
+function tweak.start_early(w)
+  tweak.wrap(w, "move", function(move, body)
+    if body.world.time == 1 then move(body) end
+    move(body)
+  end)
+end
+
+--- Rounds toward zero, as Python's int does.
+---@param x number
+---@return number
+function tweak.trunc(x)
+  return (x < 0 and math.ceil(x) or math.floor(x)) + 0
+end
+
+--- Cuts the fraction off each body's speed, as reading it into an integer does.
+---@param bodies Body[]
+function tweak.whole_speeds(bodies)
+  for _, body in ipairs(bodies) do
+    body.dx, body.dy = tweak.trunc(body.dx), tweak.trunc(body.dy)
+  end
+end
+
+return tweak
