@@ -27,10 +27,18 @@ type bodyTable struct {
 
 type bodyRow struct {
 	name   string
+	former *formerName
 	data   *table
 	start  geom.Point
 	added  int // the time
 	serial uint32
+}
+
+// A formerName is what a body was called in the events before a rename.
+type formerName struct {
+	name    string
+	events  int // how many had happened
+	earlier *formerName
 }
 
 // Len returns the number of bodies of a kind, in play or not.
@@ -77,7 +85,11 @@ func (w *World) SetState(kind KindID, id int, s State) { *w.bodies[kind].states.
 
 // Rename changes the name of a body. It is for a Field's setter.
 func (w *World) Rename(b Body, name string) {
-	b.table().rows.Edit(b.ID()).name = name
+	row := b.table().rows.Edit(b.ID())
+	if row.name != name && w.events > 0 && (row.former == nil || row.former.events < w.events) {
+		row.former = &formerName{row.name, w.events, row.former}
+	}
+	row.name = name
 	b.table().index(b.ID())
 }
 

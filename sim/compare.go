@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -40,8 +41,11 @@ func Compare(a, b *World) (Comparison, error) {
 			time = min(time, w.Event(i).time)
 		}
 	}
-	report := fmt.Sprintf("The runs first differ at time %d:\n  first:  %s\n  second: %s\n%s",
-		time, a.describeAt(i, time), b.describeAt(i, time), outcomes)
+	first, second := a.describeAt(i, time, shortDigits), b.describeAt(i, time, shortDigits)
+	if first == second {
+		first, second = a.describeAt(i, time, allDigits), b.describeAt(i, time, allDigits)
+	}
+	report := fmt.Sprintf("The runs first differ at time %d:\n  first:  %s\n  second: %s\n%s", time, first, second, outcomes)
 	return Comparison{Time: time, report: report}, nil
 }
 
@@ -53,12 +57,12 @@ func (w *World) standing() string {
 }
 
 // describeAt tells what w has as its event number i, at the given time.
-func (w *World) describeAt(i, time int) string {
+func (w *World) describeAt(i, time, digits int) string {
 	switch {
 	case i < w.events && w.Event(i).time == time:
-		return w.Event(i).String()
+		return w.Event(i).describe(digits)
 	case i < w.events:
-		return fmt.Sprintf("nothing until time %d: %s", w.Event(i).time, w.Event(i))
+		return fmt.Sprintf("nothing until time %d: %s", w.Event(i).time, w.Event(i).describe(digits))
 	case w.time < time && !w.Done():
 		return "not run that far"
 	}
@@ -66,10 +70,19 @@ func (w *World) describeAt(i, time int) string {
 }
 
 // String gives e's kind and fields, whatever the wording.
-func (e Event) String() string {
+func (e Event) String() string { return e.describe(allDigits) }
+
+// The significant digits of a number in a description.
+const shortDigits, allDigits = 6, -1
+
+func (e Event) describe(digits int) string {
 	var fields []string
 	for _, name := range e.FieldNames() {
-		fields = append(fields, name+" = "+string(AppendJSON(nil, e.Get(name))))
+		value := e.shown(name)
+		if x, ok := value.(float64); ok {
+			value, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
+		}
+		fields = append(fields, name+" = "+string(AppendJSON(nil, value)))
 	}
 	return e.kind.Name + " {" + strings.Join(fields, ", ") + "}"
 }
@@ -81,27 +94,28 @@ func sameEvent(a, b Event) bool {
 	if a.kind != b.kind || a.custom != nil {
 		names := slices.Sorted(slices.Values(a.FieldNames()))
 		return slices.Equal(names, slices.Sorted(slices.Values(b.FieldNames()))) &&
-			!slices.ContainsFunc(names, func(name string) bool { return !sameValue(a.Get(name), b.Get(name)) })
+			!slices.ContainsFunc(names, func(name string) bool { return !sameField(&a, &b, name) })
 	}
 	for slot, kind := range a.kind.bodyKinds[:a.kind.Public] {
-		if kind == nil && a.numbers[slot] != b.numbers[slot] || kind != nil && !sameBody(a.body(slot), b.body(slot)) {
+		if kind == nil && a.numbers[slot] != b.numbers[slot] || kind != nil && !sameBody(&a, &b, a.body(slot), b.body(slot)) {
 			return false
 		}
 	}
 	return true
 }
 
-func sameValue(a, b any) bool {
-	bodyA, okA := a.(Body)
-	if bodyB, okB := b.(Body); okA && okB {
-		return sameBody(bodyA, bodyB)
+func sameField(a, b *Event, name string) bool {
+	valueA, valueB := a.Get(name), b.Get(name)
+	bodyA, okA := valueA.(Body)
+	if bodyB, okB := valueB.(Body); okA && okB {
+		return sameBody(a, b, bodyA, bodyB)
 	}
-	return TypeName(a) == TypeName(b) && string(AppendJSON(nil, a)) == string(AppendJSON(nil, b))
+	return TypeName(valueA) == TypeName(valueB) && string(AppendJSON(nil, valueA)) == string(AppendJSON(nil, valueB))
 }
 
-// sameBody matches bodies of two worlds by name, and namesakes by position too.
-func sameBody(a, b Body) bool {
-	if a.kind != b.kind || a.Name() != b.Name() {
+// sameBody matches the bodies of two worlds' events by the names that they had then, and namesakes by position too.
+func sameBody(inA, inB *Event, a, b Body) bool {
+	if a.kind != b.kind || inA.nameThen(a) != inB.nameThen(b) {
 		return false
 	}
 	if a.id == b.id {

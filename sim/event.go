@@ -171,8 +171,29 @@ func (e *Event) body(slot int) Body {
 	return Body{e.w, e.kind.bodyKinds[slot], int32(packed & (1<<idBits - 1)), uint32(packed >> idBits)}
 }
 
-// Name returns the name of the body in a field.
-func (e Event) Name(field string) string { return nameOf(e.Body(field)) }
+// Name returns the name that the body in a field had when e happened.
+func (e Event) Name(field string) string { return e.nameThen(e.Body(field)) }
+
+func (e *Event) nameThen(b Body) string {
+	if !b.Valid() {
+		return b.String()
+	}
+	row := b.row()
+	name := row.name
+	for former := row.former; former != nil && former.events > e.index; former = former.earlier {
+		name = former.name
+	}
+	return name
+}
+
+// shown is Get with a body given as the name that it had then.
+func (e *Event) shown(field string) any {
+	value := e.Get(field)
+	if b, ok := value.(Body); ok {
+		return e.nameThen(b)
+	}
+	return value
+}
 
 func nameOf(b Body) string {
 	if !b.Valid() {

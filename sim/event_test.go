@@ -5,12 +5,16 @@ import (
 
 	"simrepl/sim"
 	"simrepl/sim/asteroids"
+	"simrepl/sim/birds"
 	st "simrepl/sim/internal/simtest"
 )
 
-func TestEventKeepsItsNumbers(t *testing.T) {
+func TestEventKeepsItsNumbersAndNames(t *testing.T) {
 	w := finished(meadow())
-	st.OK(t, st.Find(w, "Swift").Set("x", 1))
+	swift := st.Find(w, "Swift")
+	st.OK(t, swift.Set("x", 1), swift.Set("name", "Hawk"), swift.Set("name", "Kite"), w.SetPhrase("pop", &sim.Phrase{Template: "{bird:%s} is {bird.name} now"}))
+	st.Equal(t, st.Texts(w)[:2], []string{"Time 0: Swift starts at (100.0,100.0)", "Swift is Kite now"})
+	st.Equal(t, st.Must(sim.Compare(w, finished(meadow()))).Same, true)
 	pop := w.Event(1)
 	st.Equal(t, pop.String(), `pop {bird = "Swift", x = 180, y = 100, dx = 5, dy = 0, speed = 5, pig = "Ham"}`)
 	st.Equal(t, pop.Body("pig") == st.Find(w, "Ham"), true)
@@ -70,6 +74,14 @@ func TestWhyNamesReplacedRulesAndCallsNone(t *testing.T) {
 
 func TestBesideShowsThatNumbersDiffer(t *testing.T) {
 	st.Equal(t, []string{sim.Beside(5.7, 6), sim.Beside(5.9996, 6), sim.Beside(6, 6)}, []string{"5.7", "5.9996", "6.0"})
+}
+
+func TestCompareMatchesBodiesByName(t *testing.T) {
+	const swift, ham, bacon = "Swift|100|100|10|10|0", "Ham|200|100|10\n", "Bacon|500|900|20\n"
+	w := finished(st.Load(birds.Game, swift, ham+bacon))
+	for pigs, same := range map[string]bool{bacon + ham: true, "Ham|500|900|20\n" + ham: false, "Spam|200|100|10\n" + bacon: false} {
+		st.Equal(t, st.Must(sim.Compare(w, finished(st.Load(birds.Game, swift, pigs)))).Same, same)
+	}
 }
 
 func TestCompare(t *testing.T) {

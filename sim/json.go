@@ -18,7 +18,7 @@ func (e Event) AppendJSON(dst []byte) ([]byte, error) {
 	}
 	dst = appendJSONHead(dst, e.kind.Name, e.time)
 	for _, name := range e.FieldNames() {
-		dst = appendJSONField(dst, name, e.Get(name))
+		dst = appendJSONField(dst, name, e.shown(name))
 	}
 	return append(appendJSONField(dst, "text", strings.Trim(text, "\n")), '}'), nil
 }
@@ -40,7 +40,7 @@ func appendJSONHead(dst []byte, kind string, time int) []byte {
 }
 
 func appendJSONField(dst []byte, name string, value any) []byte {
-	return AppendJSON(append(AppendJSON(append(dst, ','), name), ':'), value)
+	return AppendJSON(append(appendJSONText(append(dst, ','), name), ':'), value)
 }
 
 // AppendJSON appends a value of an event or of Data as JSON. A body is its
@@ -56,14 +56,24 @@ func AppendJSON(dst []byte, value any) []byte {
 		return AppendJSON(dst, nameOf(v))
 	case *Data:
 		return v.appendJSON(dst)
+	case string:
+		return appendJSONText(dst, v)
 	}
-	text, _ := json.Marshal(value) // strings, booleans and nil cannot fail
+	text, _ := json.Marshal(value) // booleans and nil cannot fail
 	return append(dst, text...)
+}
+
+func appendJSONText(dst []byte, text string) []byte {
+	if !strings.ContainsFunc(text, func(c rune) bool { return c < ' ' || c > '~' || strings.ContainsRune(`"\<>&`, c) }) {
+		return append(append(append(dst, '"'), text...), '"')
+	}
+	escaped, _ := json.Marshal(text) // a string cannot fail
+	return append(dst, escaped...)
 }
 
 func (d *Data) appendJSON(dst []byte) []byte {
 	brackets := "{}"
-	isList := d.Len() > 0 && d.Len() == d.current().size
+	isList := d.Len() > 0 && d.Len() == d.current().size()
 	if isList {
 		brackets = "[]"
 	}

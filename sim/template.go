@@ -108,7 +108,7 @@ func (e *Event) appendSlot(dst []byte, slot int) []byte {
 	field := &e.kind.Fields[slot]
 	switch field.Type {
 	case BodyRef:
-		return append(dst, nameOf(e.body(slot))...)
+		return append(dst, e.nameThen(e.body(slot))...)
 	case Choice:
 		return append(dst, field.Choices[int(e.numbers[slot])]...)
 	}
@@ -126,7 +126,9 @@ func (part *templatePart) appendField(dst []byte, e *Event) ([]byte, error) {
 	case float64:
 		text = string(e.w.game.numberStyle(name).AppendNumber(nil, v))
 	case Body:
-		text = nameOf(v)
+		if text = nameOf(v); len(part.path) == 0 {
+			text = e.nameThen(v)
+		}
 	case string, bool:
 		text = fmt.Sprint(v)
 	default:

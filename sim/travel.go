@@ -175,7 +175,7 @@ func (t *tour) goToEvent(e *Event) {
 	}
 	c := &h.checkpoints[i]
 	for _, then := range c.worded {
-		if then.kind == e.kind && then.tick() == tick {
+		if then.tick() == tick && (then.kind == e.kind || e.kind == w.game.step) { // a step comes before its finish
 			t.leave()
 			w.load(then.snapshot, nil)
 			t.at = nowhere

@@ -98,6 +98,7 @@ func TestWordingCannotChangeTheWorld(t *testing.T) {
 func TestTranscriptShowsWhatAFinishHandlerFound(t *testing.T) {
 	w := st.Load(birds.Game, "", "Ham|200|100|10\nBacon|500|900|20")
 	printed := st.Listen(w)
+	st.OK(t, w.SetPhrase("step", &sim.Phrase{Template: "{world.data.pig}"}), w.Data().Set("pig", st.Find(w, "Bacon")))
 	st.OK(t, w.On("finish", func(e sim.Event) error {
 		if e.Time() > 0 {
 			return st.Find(w, "Bacon").Set("name", "Winner")

@@ -47,9 +47,9 @@ func TestFieldsAreChecked(t *testing.T) {
 func TestAddChecksEverythingFirst(t *testing.T) {
 	w := meadow()
 	for want, fields := range map[string]sim.Fields{
-		"add_pig: radius is missing: want number":                                                    {"x": 1, "y": 1},
-		"add_pig: radius: got string, want number":                                                   {"x": 1, "y": 1, "radius": "3"},
-		"add_pig: data: got number, want table":                                                      {"x": 1, "y": 1, "radius": 3, "data": 4},
+		"add_pig: radius is missing: want number":                                                  {"x": 1, "y": 1},
+		"add_pig: radius: got string, want number":                                                 {"x": 1, "y": 1, "radius": "3"},
+		"add_pig: data: got number, want table":                                                    {"x": 1, "y": 1, "radius": 3, "data": 4},
 		`add_pig: pig has no field "radios" (did you mean radius?); values of your own go in data`: {"x": 1, "y": 1, "radios": 3},
 	} {
 		st.Refused(t, st.Err(w.Add("pig", fields)), want)

@@ -61,7 +61,9 @@ func editAsteroids(s stage, r *rand.Rand) {
 	if !ok {
 		return
 	}
-	switch r.IntN(8) {
+	switch r.IntN(9) {
+	case 6:
+		s.Set(a, "name", fmt.Sprint("N", r.IntN(9)))
 	case 0:
 		s.Remove(a)
 	case 1:

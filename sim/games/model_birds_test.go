@@ -78,7 +78,9 @@ func editBirds(s stage, r *rand.Rand) {
 	if !hasBird || !hasPig {
 		return
 	}
-	switch either := pick(r, bird, pig); r.IntN(8) {
+	switch either := pick(r, bird, pig); r.IntN(9) {
+	case 5:
+		s.Set(either, "name", fmt.Sprint("N", r.IntN(9)))
 	case 0:
 		s.Remove(either)
 	case 1:

@@ -1,6 +1,7 @@
 package ricks_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -82,6 +83,17 @@ func TestNameStillUnknownAtTheStepIsAnError(t *testing.T) {
 	st.OK(t, attic.Set("right", nil))
 	st.Refused(t, w.Step(1), `the Rick of attik: there is no board "attik" (did you mean attic?)`+undone)
 	st.OK(t, attic.Set("name", "attik"), w.Step(1))
+}
+
+func TestUnknownNameGivenInAStepIsAnError(t *testing.T) {
+	const undone = " at time 1; the step was undone, and the world is as it was at time 0"
+	w := st.Load(ricks.Game, twoBoards, "barn|10|300|10|-20|90")
+	st.OK(t, w.SetRule("move", func(a sim.Args) (any, error) { return nil, a.Body.Set("board", "born") }))
+	st.Refused(t, w.Step(1), `rick.board: there is no board "born" (did you mean barn?)`+"\nin rule move"+undone)
+	st.OK(t, w.SetRule("move", func(a sim.Args) (any, error) {
+		return nil, errors.Join(a.Body.Set("x", 0), w.Body(ricks.Board, 1).Set("left", "born"))
+	}))
+	st.Refused(t, w.Step(1), `there is no board "born" (did you mean barn?)`+"\n"+undone[1:])
 }
 
 func TestRenamedBoardKeepsItsLinksAndItsOneRick(t *testing.T) {
