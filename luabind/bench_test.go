@@ -52,7 +52,7 @@ root = math.sqrt(n)
 // figure is nanoseconds for each of the n, so one that rises steeply with n is a fault.
 func BenchmarkScaling(b *testing.B) {
 	const birds, ricks, asteroids = "birds(100 * root)", "ricks(1000)", "asteroids(30 * root)"
-	const longFlight = "w = sim.birds.sample(); w.quiet = true; w.rules.width = 1e9; w.rules.max_flight = 1e9; w.birds[1].dy = 0"
+	const longFlight = "w = sim.birds.sample(); w.quiet = true; w.rules = { width = 1e9, max_flight = 1e9, min_speed = 0 }; w.birds[1].dy = 0"
 	for _, c := range []struct{ name, setup, timed string }{
 		{"build birds", "", birds},
 		{"build ricks", "", ricks},
@@ -91,7 +91,7 @@ func BenchmarkScaling(b *testing.B) {
 		{"export csv", asteroids + "; w:run()", `w:export("a.csv")`},
 		{"export json trace", asteroids + "; w:run()", `w:export("a.json", { trace = true })`},
 		{"one huge pig", birds + "; w:add_pig{ x = -1e9, y = 0, radius = 1e9 - 50 }", "w:run()"},
-		{"one huge bird", birds + "; w.rules.min_speed = -1; w.rules.outside = function() end; w.birds[1].radius = 1e6", "w:run()"},
+		{"one huge bird", birds + "; w.rules = { min_speed = -1, width = 1e9, height = 1e9 }; local b = w.birds[1]; b.x, b.y, b.radius = 1e7, 1e7, 9e6; for _, p in ipairs(w.pigs) do p.x, p.y = p.x + 1e7, p.y + 1e7 end", "w:run()"},
 		{"pigs in one corner", "birds(50); w.rules.width = 1e4", "w:run()"},
 		{"very fast birds", birds + "; for _, b in ipairs(w.birds) do b.speed = 2000 end", "w:run()"},
 		{"ricks on one board", "ricks(1000 + math.floor(30 * root), 1)", "w:run()"},

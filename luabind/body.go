@@ -121,7 +121,11 @@ func fieldMember(kind *sim.BodyKind, field *sim.Field) *member {
 		case geom.Point:
 			return c.newPoint(value, writeBack(b, field, func(a, b geom.Point) bool { return a == b }))
 		case []geom.Point:
-			return c.newPoints(value, writeBack(b, field, slices.Equal[[]geom.Point]))
+			list := &points{points: value, write: writeBack(b, field, slices.Equal[[]geom.Point])}
+			if field.Extend != nil {
+				list.owner, list.field = b, field
+			}
+			return list.bind(c.Runtime, list)
 		default:
 			return c.toLua(value)
 		}

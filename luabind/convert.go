@@ -144,7 +144,8 @@ func (r *Runtime) toLua(value any) lua.LValue {
 	case geom.Point:
 		return r.newPoint(v, nil)
 	case []geom.Point:
-		return r.newPoints(v, nil)
+		list := &points{points: v}
+		return list.bind(r, list)
 	}
 	return lua.LNil
 }

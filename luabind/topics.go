@@ -34,7 +34,9 @@ func signature(path string, params []param) string {
 }
 
 // classes lists the classes that hold for every game.
-func (a *api) classes() []*class { return []*class{a.sim, a.world, a.body, a.event, a.comparison, a.canvas} }
+func (a *api) classes() []*class {
+	return []*class{a.sim, a.world, a.body, a.event, a.comparison, a.canvas}
+}
 
 func (a *api) chapters() (chapters []chapter) {
 	for _, of := range a.classes() {

@@ -121,11 +121,10 @@ type points struct {
 	base
 	points []geom.Point
 	write  func(before, after []geom.Point) error // nil if it is read-only
-}
 
-func (r *Runtime) newPoints(list []geom.Point, write func(before, after []geom.Point) error) lua.LValue {
-	wrapped := &points{points: list, write: write}
-	return wrapped.bind(r, wrapped)
+	// The field that the points were read from, if it has Extend.
+	owner sim.Body
+	field *sim.Field
 }
 
 func (p *points) TypeName() string { return "list of points" }
@@ -174,7 +173,21 @@ func (p *points) assign(L *lua.LState, key, value lua.LValue) {
 func (p *points) Insert(L *lua.LState, at int, value lua.LValue) {
 	given, err := toPoint(value)
 	raise(L, err)
-	raise(L, p.replace(slices.Insert(slices.Clone(p.points), at-1, given)))
+	if at <= len(p.points) || !p.isCurrent() {
+		raise(L, p.replace(slices.Insert(slices.Clone(p.points), at-1, given)))
+		return
+	}
+	raise(L, p.field.AppendPoint(p.owner, given))
+	p.points = p.field.Value(p.owner).([]geom.Point)
+}
+
+// isCurrent reports whether p is the very list that an extensible field holds.
+func (p *points) isCurrent() bool {
+	if p.field == nil || !p.owner.Valid() || len(p.points) == 0 {
+		return false
+	}
+	now := p.field.Value(p.owner).([]geom.Point)
+	return len(now) == len(p.points) && &now[0] == &p.points[0]
 }
 
 func (p *points) Remove(L *lua.LState, at int) lua.LValue {

@@ -1,8 +1,10 @@
 package sim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 
 	"simrepl/sim/geom"
 )
@@ -146,6 +148,19 @@ func (f *Field) Assign(b Body, value any) error {
 	return nil
 }
 
+// AppendPoint adds a point to a field of a Valid body that has Extend.
+func (f *Field) AppendPoint(b Body, p geom.Point) error {
+	value, err := f.Extend(b, p)
+	if err = cmp.Or(checkPoint(p), err); err == nil {
+		err = b.w.edit()
+	}
+	if err != nil {
+		return fmt.Errorf("%s.%s: %w", b.kind.Name, f.Name, err)
+	}
+	f.Set(b, value)
+	return nil
+}
+
 // AssignNumber is Assign for a field that has SetNumber, without boxing x.
 func (f *Field) AssignNumber(b Body, x float64) error {
 	if f.CheckNumber(x) != nil || f.Prepare != nil || b.w.edit() != nil {
@@ -219,11 +234,13 @@ func (b Body) Remove() error {
 
 // CheckRange fails if a rule has taken a body's numbers past MaxMagnitude. It is for an Engine.
 func (w *World) CheckRange(kind KindID, id int, what string, p geom.Point) {
-	if !InRange(p.X) || !InRange(p.Y) {
-		w.failRange(kind, id, what, p)
+	if !(math.Abs(p.X)+math.Abs(p.Y) <= MaxMagnitude) {
+		w.checkRange(kind, id, what, p)
 	}
 }
 
-func (w *World) failRange(kind KindID, id int, what string, p geom.Point) {
-	w.Fail(fmt.Errorf("the %s of %s: %w", what, w.Body(kind, id), checkPoint(p)))
+func (w *World) checkRange(kind KindID, id int, what string, p geom.Point) {
+	if err := checkPoint(p); err != nil {
+		w.Fail(fmt.Errorf("the %s of %s: %w", what, w.Body(kind, id), err))
+	}
 }

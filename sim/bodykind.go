@@ -53,6 +53,10 @@ type Field struct {
 	// returns what Set is given. For a body that is being added, b is not Valid.
 	Prepare func(b Body, value any) (any, error)
 
+	// Extend, if not nil, returns what Set is given for a list of points with one
+	// more at its end, in constant time.
+	Extend func(b Body, p geom.Point) (any, error)
+
 	// Places says that setting the field can change where the body is.
 	Places bool
 }

@@ -150,12 +150,7 @@ func (d *Data) current() *table {
 }
 
 // Len returns the length of the list in d.
-func (d *Data) Len() int {
-	if t := d.current(); t != nil {
-		return t.length
-	}
-	return 0
-}
+func (d *Data) Len() int { return d.current().length() }
 
 // Get returns the value at key, or nil.
 func (d *Data) Get(key any) any {
@@ -175,11 +170,8 @@ func (d *Data) Next(key any) (nextKey, value any) {
 			return nil, nil
 		}
 	}
-	n := d.current().after(key)
-	if n == nil {
-		return nil, nil
-	}
-	return d.expose(nil, n.key), d.expose(n.key, n.value)
+	key, value = d.current().after(key)
+	return d.expose(nil, key), d.expose(key, value)
 }
 
 // All returns the entries in the order of Next.
@@ -198,7 +190,7 @@ func (d *Data) expose(key, value any) any {
 	case *table:
 		view := d.inner[v.serial]
 		if view == nil {
-			if d.inner == nil || len(d.inner) > 2*d.last.size+8 {
+			if d.inner == nil || len(d.inner) > 2*d.last.size()+8 {
 				d.forgetLostViews()
 			}
 			view = &Data{w: d.w, parent: d, readOnly: d.readOnly}
@@ -237,25 +229,23 @@ func (d *Data) Set(key, value any) error {
 
 // Insert puts a copy of value at a position of the list, from 1, and moves the rest up.
 func (d *Data) Insert(position int, value any) error {
-	length := d.Len()
-	if position < 1 || position > length || value == nil {
+	if position < 1 || position > d.Len() || value == nil {
 		return d.Set(position, value)
 	}
 	value, err := d.copyInner(value)
 	if err != nil {
 		return err
 	}
-	return d.replace(d.current().insert(position, value), length-position+1)
+	return d.replace(d.current().insert(position, value), 1)
 }
 
 // Remove deletes a position of the list, moves the rest down, and returns what was there.
 func (d *Data) Remove(position int) (any, error) {
-	length := d.Len()
-	if position < 1 || position > length {
+	if position < 1 || position > d.Len() {
 		return nil, nil
 	}
 	removed := d.Get(position)
-	return removed, d.replace(d.current().remove(position), length-position+1)
+	return removed, d.replace(d.current().remove(position), 1)
 }
 
 // Reorder rearranges the list: position i+1 takes what was at position order[i].
@@ -285,10 +275,11 @@ func (d *Data) replace(t *table, entries int) error {
 	if t == nil {
 		return nil
 	}
+	entries += max(t.length()-d.Len(), d.Len()-t.length()) // those that a gap moved
 	if err := d.w.Spend(entries); err != nil {
 		return err
 	}
-	d.w.Retain(nodeSize * (entries + 2*bits.Len(uint(t.size))))
+	d.w.Retain(nodeSize * (entries + 2*bits.Len(uint(t.size()))))
 	if d.locate() {
 		if d.parent != nil {
 			if err := d.parent.replace(d.parent.last.set(d.key, t), 1); err != nil {

@@ -95,7 +95,7 @@ func (w *World) copyTable(entries Table, room int) (any, error) {
 // identify returns t's entries as a new table.
 func (w *World) identify(t *table) *table {
 	w.lastTable++
-	t = t.clone()
-	t.serial = w.lastTable
-	return t
+	copied := t.contents()
+	copied.serial = w.lastTable
+	return &copied
 }

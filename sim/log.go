@@ -116,9 +116,7 @@ func (w *World) happen(kind *EventKind, fields []float64, custom *customEvent) {
 		r.by = betweenSteps
 	}
 	w.log.records.Append(r)
-	for _, x := range fields {
-		w.log.numbers.Append(x)
-	}
+	w.log.numbers.Append(fields...)
 	if w.narrating() || w.config.handlers[kind.Name] != nil {
 		w.announce(w.Event(w.events - 1))
 	}

@@ -128,6 +128,16 @@ test("points keep their numbers and write through", function()
   fails("board.obstacles: point 1: got number, want point", function() board.obstacles = { 1, 2 } end)
 end)
 
+test("obstacles added to a fork are its own", function()
+  local w = quiet("ricks")
+  for x = 1, 3 do table.insert(w.boards[1].obstacles, { x, 0 }) end
+  local v = w:fork()
+  table.insert(w.boards[1].obstacles, { 10, 0 })
+  table.insert(v.boards[1].obstacles, { 20, 0 })
+  same(w.boards[1].obstacles[6].x, 10)
+  same(v.boards[1].obstacles[6].x, 20)
+end)
+
 test("asteroids move, contain and collide", function()
   local w = sim.asteroids.new()
   local a = w:add_asteroid{ vertices = { { 0, 0 }, { 2, 0 }, { 2, 2 }, { 0, 2 } } }

@@ -21,7 +21,6 @@ type play struct {
 	flown    int // steps since it started
 	goneAt   int // when the last bird went, or -1
 	nextBird int // no bird before this one is waiting
-	firstPig int // no pig before this one is alive
 	waiting  int
 	alive    int
 }

@@ -8,18 +8,20 @@ import (
 )
 
 // radar is the cache that spares testing a bird against every pig. It indexes
-// all the pigs, and remembers those near the stretch that the bird is flying.
+// the pigs, and remembers those near the stretch that the bird is flying.
 type radar struct {
 	index   geom.Index
 	indexed bool
 	moved   []int // pigs that the index has yet to hear of
+	wasted  int   // how many popped pigs it has proposed
+	pruned  bool  // it leaves out the popped, whom a rewind may bring back
 
 	blips   []blip   // the living pigs near the stretch, in file order
 	stretch geom.Box // where the bird's center may be for blips to hold
 	radius  float64  // the bird's, for blips to hold; 0 if they do not
 	ahead   float64  // how many steps the next stretch covers
-	crowded int      // steps for which to ask the index directly
 	found   []int
+	room    []blip
 }
 
 type blip struct {
@@ -56,17 +58,21 @@ func (g *engine) pigMoved(pig int) {
 }
 
 func (g *engine) Loaded(from sim.Engine) {
-	g.radar.radius = 0
+	r := &g.radar
 	if parent, ok := from.(*engine); ok {
 		parent.indexPigs()
-		parent.radar.index.Build()
-		g.radar = radar{index: parent.radar.index.Clone(), indexed: true}
+		*r = radar{index: parent.radar.index.Clone(), indexed: true, pruned: parent.radar.pruned}
 		g.pigs.OnLoad = g.pigMoved
+	} else if r.radius = 0; r.pruned {
+		r.indexed, r.pruned = false, false
 	}
 }
 
 func (g *engine) indexPigs() {
 	r := &g.radar
+	if r.wasted > 4*g.pigs.Len()+1024 {
+		r.indexed, r.pruned, r.wasted = false, true, 0
+	}
 	if r.indexed {
 		for _, pig := range r.moved {
 			if pig < g.pigs.Len() {
@@ -77,76 +83,77 @@ func (g *engine) indexPigs() {
 		r.index.Reset()
 		r.index.Grow(g.pigs.Len())
 		for pig := range g.pigs.Len() {
-			r.index.Add(pig, g.pigs.At(pig).bounds())
+			if !r.pruned || g.w.State(Pig, pig) == Alive {
+				r.index.Add(pig, g.pigs.At(pig).bounds())
+			}
 		}
 		g.pigs.OnLoad = g.pigMoved
 	}
 	r.indexed, r.moved = true, r.moved[:0]
 }
 
-func (g *engine) firstAlive() int {
-	p := &g.play.Value
-	for p.firstPig < g.pigs.Len() && g.w.State(Pig, p.firstPig) != Alive {
-		p.firstPig++
-	}
-	return p.firstPig
-}
-
 // firstPigHit returns the first living pig that the bird hits, or nobody.
 func (g *engine) firstPigHit(b *bird) int {
 	r := &g.radar
 	if b.radius != r.radius || !r.stretch.Contains(b.center) {
-		if g.indexPigs(); r.crowded > 0 {
-			return g.searchIndex(b)
-		}
 		g.scanAhead(b)
 	}
 	for i := range r.blips {
-		if blip := &r.blips[i]; blip.reach.Contains(b.center) && g.canHit(b, blip.pig) {
-			return blip.pig
+		if pig := r.blips[i].pig; r.blips[i].reach.Contains(b.center) && g.canHit(b, pig) {
+			return pig
 		}
+	}
+	if len(r.blips) > 16 {
+		g.w.Work(len(r.blips) / 16)
 	}
 	return nobody
 }
 
-func (g *engine) canHit(b *bird, pig int) bool {
-	return pig < g.w.Joined(Pig) && g.w.State(Pig, pig) == Alive && hits(&b.circle, g.pigs.At(pig))
+// forget drops a popped pig's blip, in time that grows with its place in the list.
+func (r *radar) forget(pig int) {
+	for i := 0; i < len(r.blips) && r.blips[i].pig <= pig; i++ {
+		if r.blips[i].pig == pig {
+			copy(r.blips[1:], r.blips[:i])
+			r.blips = r.blips[1:]
+		}
+	}
 }
 
-func (g *engine) searchIndex(b *bird) int {
-	g.radar.crowded--
-	asked := 0
-	pig, ok := g.radar.index.First(b.bounds(), g.firstAlive()-1, func(pig int) bool {
-		asked++
-		return g.canHit(b, pig)
-	})
-	if g.w.Work(asked); !ok {
-		return nobody
-	}
-	return pig
+func (g *engine) canHit(b *bird, pig int) bool {
+	return hits(&b.circle, g.pigs.At(pig)) && pig < g.w.Joined(Pig) && g.w.State(Pig, pig) == Alive
 }
 
 // scanAhead finds the pigs near the next stretch of the bird's flight. The
-// stretch is kept to a length that holds a handful.
+// stretch is kept to a length that holds a handful. If the bird is in a crowd
+// however short it is, it is made long instead, so that scans are rare.
 func (g *engine) scanAhead(b *bird) {
 	const few, many, crowd, longest = 4, 12, 64, 256
 	r := &g.radar
-	here, there := geom.Around(b.center, 0), geom.Around(b.center.Add(b.velocity.Scale(r.ahead)), 0)
-	r.stretch, r.radius = here.Union(there), b.radius
-	reach := b.radius + slack(r.stretch.Min, b.radius) + slack(r.stretch.Max, 0)
-	r.found, r.blips = r.index.Append(r.found[:0], widen(r.stretch, reach)), r.blips[:0]
-	for _, pig := range r.found {
-		if pig < g.pigs.Len() && g.w.State(Pig, pig) == Alive {
-			r.blips = append(r.blips, blip{widen(g.pigs.At(pig).bounds(), reach), pig})
-		}
-	}
+	g.indexPigs()
+	r.stretch = geom.Around(b.center, 0).Union(geom.Around(b.center.Add(b.velocity.Scale(r.ahead)), 0))
+	g.scan(b)
 	switch found := len(r.found); {
+	case found > crowd && r.ahead == 0:
+		r.stretch = geom.Around(b.center, max(b.radius, float64(crowd*b.velocity.Length())))
+		g.scan(b)
 	case found > crowd:
-		r.ahead, r.crowded, r.radius = 0, found, 0
+		r.ahead = 0
 	case found > many:
-		r.ahead /= 2
+		r.ahead = math.Floor(r.ahead / 2)
 	case found < few:
 		r.ahead = min(float64(2*r.ahead)+8, longest)
 	}
+}
+
+func (g *engine) scan(b *bird) {
+	r := &g.radar
+	reach := b.radius + slack(r.stretch.Min, b.radius) + slack(r.stretch.Max, 0)
+	r.found, r.room = r.index.Append(r.found[:0], widen(r.stretch, reach)), r.room[:0]
+	for _, pig := range r.found {
+		if pig < g.pigs.Len() && g.w.State(Pig, pig) == Alive {
+			r.room = append(r.room, blip{widen(g.pigs.At(pig).bounds(), reach), pig})
+		}
+	}
+	r.blips, r.radius, r.wasted = r.room, b.radius, r.wasted+len(r.found)-len(r.room)
 	g.w.Work(len(r.found))
 }

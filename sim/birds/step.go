@@ -121,7 +121,7 @@ func (g *engine) strike(id int, b *bird) int {
 
 func (g *engine) askEveryPig(id int) int {
 	w := g.w
-	for pig := g.firstAlive(); pig < w.Joined(Pig); pig++ {
+	for pig := range w.Joined(Pig) {
 		if w.Work(1); w.State(Pig, pig) != Alive {
 			continue
 		}
@@ -147,6 +147,7 @@ func (g *engine) pop(id, pig int) {
 		g.deflect(id) // first, so that the pig is whole if it fails
 	}
 	w.SetState(Pig, pig, Popped)
+	g.radar.forget(pig)
 	if g.play.Value.alive--; w.Replaced(ruleDeflect) {
 		w.Call(ruleDeflect, g.pairArgs(id, pig))
 	}

@@ -26,12 +26,19 @@ type Version any
 const (
 	pageShift   = 5
 	pageRows    = 1 << pageShift
+	branchPages = 64
 	pointerSize = 8
 )
 
-type tableVersion[T any] struct {
-	pages []*[pageRows]T
-	rows  int
+// A tableVersion groups its pages in branches, which it shares with other
+// versions too, so that saving a small change to a large table stays cheap.
+type tableVersion[T comparable] struct {
+	branches [][]*[pageRows]T
+	rows     int
+
+	// Room for a table of one page, to spare two allocations.
+	onlyBranch [1][]*[pageRows]T
+	onlyPage   [1]*[pageRows]T
 }
 
 // A Table is a list of rows, kept in pages that are copied when first written.
@@ -41,10 +48,10 @@ type Table[T comparable] struct {
 	OnLoad func(row int)
 
 	pages []*[pageRows]T
+	mine  []bool // which pages no version shares
 	rows  int
-	mine  []bool           // which pages no version shares; empty until the first write after a Save
-	owned int              // how many those are
-	saved *tableVersion[T] // the version equal to the contents, if there is one
+	owned []int            // the same pages, as a list
+	base  *tableVersion[T] // the version last saved or loaded
 }
 
 // Len returns the number of rows.
@@ -55,11 +62,10 @@ func (t *Table[T]) At(row int) *T { return &t.pages[row>>pageShift][row&(pageRow
 
 // Edit returns a row for writing. The pointer is good until the next Save or Load.
 func (t *Table[T]) Edit(row int) *T {
-	page := row >> pageShift
-	if page >= len(t.mine) || !t.mine[page] {
-		t.own(page)
+	if !t.mine[row>>pageShift] {
+		t.own(row >> pageShift)
 	}
-	return &t.pages[page][row&(pageRows-1)]
+	return t.At(row)
 }
 
 // EditRun returns for writing the rows from row up to the end of its page or
@@ -70,84 +76,132 @@ func (t *Table[T]) EditRun(row, end int) []T {
 	return t.pages[row>>pageShift][first:min(pageRows, first+end-row)]
 }
 
-// Append adds a row at the end.
-func (t *Table[T]) Append(value T) {
-	if t.rows == len(t.pages)*pageRows {
-		t.detach()
-		t.pages, t.mine = append(t.pages, new([pageRows]T)), append(t.mine, true)
-		t.owned++
+// Append adds rows at the end.
+func (t *Table[T]) Append(values ...T) {
+	for len(values) > 0 {
+		if t.rows == len(t.pages)*pageRows {
+			t.owned = append(t.owned, len(t.pages))
+			t.pages, t.mine = append(t.pages, new([pageRows]T)), append(t.mine, true)
+		}
+		n := copy(t.EditRun(t.rows, t.rows+len(values)), values)
+		t.rows, values = t.rows+n, values[n:]
 	}
-	*t.Edit(t.rows) = value
-	t.rows++
 }
 
 // Truncate keeps the first rows only.
 func (t *Table[T]) Truncate(rows int) {
-	if rows == t.rows {
-		return
-	}
-	t.detach()
 	keep := (rows + pageRows - 1) >> pageShift
-	for _, mine := range t.mine[keep:] {
-		if mine {
-			t.owned--
-		}
-	}
+	t.owned = slices.DeleteFunc(t.owned, func(page int) bool { return page >= keep })
 	clear(t.pages[keep:])
 	t.pages, t.mine, t.rows = t.pages[:keep], t.mine[:keep], rows
 }
 
-// detach gives the table a list of pages of its own.
-func (t *Table[T]) detach() {
-	if t.saved != nil {
-		t.saved, t.pages = nil, slices.Clone(t.pages)
-		t.mine = append(t.mine[:0], make([]bool, len(t.pages))...)
-	}
+func (t *Table[T]) own(page int) {
+	t.pages[page], t.mine[page] = new(*t.pages[page]), true
+	t.owned = append(t.owned, page)
 }
 
-func (t *Table[T]) own(page int) {
-	t.detach()
-	copied := *t.pages[page]
-	t.pages[page], t.mine[page] = &copied, true
-	t.owned++
-}
+func (t *Table[T]) changed() bool { return t.base == nil || len(t.owned) > 0 || t.rows != t.base.rows }
 
 // Save implements Store.
 func (t *Table[T]) Save() Version {
-	if t.saved == nil {
-		t.saved, t.mine, t.owned = &tableVersion[T]{t.pages, t.rows}, t.mine[:0], 0
+	if !t.changed() {
+		return t.base
 	}
-	return t.saved
+	v := &tableVersion[T]{rows: t.rows}
+	if len(t.pages) == 1 {
+		v.onlyPage[0], v.onlyBranch[0], v.branches = t.pages[0], v.onlyPage[:], v.onlyBranch[:]
+	} else {
+		v.branches = t.branches()
+	}
+	for _, page := range t.owned {
+		t.mine[page] = false
+	}
+	t.base, t.owned = v, t.owned[:0]
+	return v
+}
+
+// branches groups the pages, and reuses the branches of base that still hold.
+func (t *Table[T]) branches() [][]*[pageRows]T {
+	branches := make([][]*[pageRows]T, (len(t.pages)+branchPages-1)/branchPages)
+	if t.base != nil {
+		copy(branches, t.base.branches)
+	}
+	for _, page := range t.owned {
+		branches[page/branchPages] = nil
+	}
+	for i, branch := range branches {
+		if pages := t.pages[i*branchPages : min((i+1)*branchPages, len(t.pages))]; len(branch) != len(pages) {
+			branches[i] = slices.Clone(pages)
+		}
+	}
+	return branches
 }
 
 // Load implements Store.
 func (t *Table[T]) Load(version Version) {
-	v := version.(*tableVersion[T])
-	if v == t.saved {
+	old, v := t.Save().(*tableVersion[T]), version.(*tableVersion[T])
+	if v == old {
 		return
 	}
-	oldPages, oldRows := t.pages, t.rows
-	t.saved, t.pages, t.rows, t.mine, t.owned = v, v.pages, v.rows, t.mine[:0], 0
-	if t.OnLoad == nil {
-		return
+	pages := (v.rows + pageRows - 1) >> pageShift
+	t.Truncate(min(t.rows, v.rows))
+	t.pages = append(t.pages, make([]*[pageRows]T, pages-len(t.pages))...)
+	t.mine = append(t.mine, make([]bool, pages-len(t.mine))...)
+	t.base, t.rows = v, v.rows
+	for i, branch := range v.branches {
+		if !old.has(i, branch) {
+			copy(t.pages[i*branchPages:], branch)
+		}
 	}
-	for p, page := range t.pages {
-		first, end := p*pageRows, min((p+1)*pageRows, t.rows)
-		if end <= oldRows && page == oldPages[p] {
+	if t.OnLoad != nil {
+		v.differences(old, t.OnLoad)
+	}
+}
+
+func (v *tableVersion[T]) has(i int, branch []*[pageRows]T) bool {
+	return i < len(v.branches) && &v.branches[i][0] == &branch[0]
+}
+
+// differences reports each row of v that old lacks or holds with another value.
+func (v *tableVersion[T]) differences(old *tableVersion[T], report func(row int)) {
+	common := min(v.rows, old.rows)
+	for i, branch := range v.branches {
+		if old.has(i, branch) {
 			continue
 		}
-		for row := first; row < end; row++ {
-			if row >= oldRows || page[row-first] != oldPages[p][row-first] {
-				t.OnLoad(row)
+		for p, page := range branch {
+			first := (i*branchPages + p) * pageRows
+			if first >= common {
+				break
+			}
+			if oldPage := old.branches[i][p]; oldPage != page {
+				for r := range min(pageRows, common-first) {
+					if page[r] != oldPage[r] {
+						report(first + r)
+					}
+				}
 			}
 		}
+	}
+	for row := common; row < v.rows; row++ {
+		report(row)
 	}
 }
 
 // Unshared implements Store.
-func (t *Table[T]) Unshared() int { return t.owned*t.pageSize() + len(t.mine)*pointerSize }
+func (t *Table[T]) Unshared() int {
+	if !t.changed() {
+		return 0
+	}
+	return t.size(len(t.owned), min(len(t.owned)*branchPages, len(t.pages)))
+}
 
 // Size implements Store.
-func (t *Table[T]) Size() int { return len(t.pages) * (t.pageSize() + pointerSize) }
+func (t *Table[T]) Size() int { return t.size(len(t.pages), len(t.pages)) }
 
-func (t *Table[T]) pageSize() int { return int(unsafe.Sizeof([pageRows]T{})) }
+// size returns the bytes of a version with so many pages and pointers to pages of its own.
+func (t *Table[T]) size(pages, pointers int) int {
+	const sliceSize = 3 * pointerSize
+	return int(unsafe.Sizeof(*t.base)) + len(t.pages)/branchPages*sliceSize + pointers*pointerSize + pages*int(unsafe.Sizeof(*t.pages[0]))
+}

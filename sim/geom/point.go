@@ -37,7 +37,7 @@ func (b Box) Touches(c Box) bool {
 
 // Contains reports whether p lies in b or on its edge.
 func (b Box) Contains(p Point) bool {
-	return b.Min.X <= p.X && p.X <= b.Max.X && b.Min.Y <= p.Y && p.Y <= b.Max.Y
+	return bit(b.Min.X <= p.X)&bit(p.X <= b.Max.X)&bit(b.Min.Y <= p.Y)&bit(p.Y <= b.Max.Y) != 0
 }
 
 // Union returns the smallest box that holds b and c.

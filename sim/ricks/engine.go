@@ -16,6 +16,7 @@ type engine struct {
 	awaited cow.Table[string] // the names that negative links stand for
 	play    cow.Cell[play]
 	crowds  crowds
+	uses    []int32 // see countUses
 }
 
 type play struct {
@@ -40,7 +41,7 @@ func (g *engine) Stores() []cow.Store {
 }
 
 func (g *engine) Append(kind sim.KindID) {
-	if kind == Board {
+	if g.uses = nil; kind == Board {
 		self := link(g.boards.Len())
 		g.boards.Append(board{gravity: 1, edges: [4]link{self, self, self, self}, obstacles: noObstacles})
 	} else {
@@ -50,12 +51,12 @@ func (g *engine) Append(kind sim.KindID) {
 }
 
 func (g *engine) Remove(b sim.Body) {
-	if b.Kind().ID() == Rick && b.State() == Free {
+	if g.addUses(b, -1); b.Kind().ID() == Rick && b.State() == Free {
 		g.play.Value.free--
 	}
 }
 
-func (g *engine) Loaded(sim.Engine) { g.crowds.open = false }
+func (g *engine) Loaded(sim.Engine) { g.crowds.open, g.uses = false, nil }
 
 func (g *engine) free(id int) bool { return g.w.State(Rick, id) == Free }
 

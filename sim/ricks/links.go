@@ -26,14 +26,17 @@ func linkField(p sim.Param, get, fallback func(sim.Body) link, set func(sim.Body
 		},
 		Prepare: checkLink,
 		Set: func(b sim.Body, to any) {
+			g := engineOf(b.World())
+			g.addUses(b, -1)
 			switch to := to.(type) {
 			case sim.Body:
 				set(b, link(to.ID()))
 			case string:
-				set(b, engineOf(b.World()).linkTo(to))
+				set(b, g.linkTo(to))
 			default:
 				set(b, fallback(b))
 			}
+			g.addUses(b, 1)
 		},
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"simrepl/sim/geom"
 )
@@ -12,22 +13,37 @@ const maxObstacles = 100_000
 
 // obstacles is the immutable list of a board's obstacles.
 type obstacles struct {
-	points []geom.Point
-	index  func() *geom.Index // nil for a list that is quicker to scan
+	points   []geom.Point
+	index    func() *geom.Index // nil for a list that is quicker to scan
+	cost     int                // about how many bytes it shares with no other list
+	extended atomic.Bool        // a longer list has taken the room after points
 }
 
 var noObstacles = &obstacles{}
 
 func newObstacles(points []geom.Point) (*obstacles, error) {
-	const longestScan = 96
+	return adoptObstacles(slices.Clone(points), len(points))
+}
+
+// with returns the list with one more obstacle. The first such list shares o's memory.
+func (o *obstacles) with(p geom.Point) (*obstacles, error) {
+	if o.extended.Swap(true) {
+		return adoptObstacles(append(slices.Clip(o.points), p), len(o.points)+1)
+	}
+	return adoptObstacles(append(o.points, p), 1)
+}
+
+func adoptObstacles(points []geom.Point, fresh int) (*obstacles, error) {
+	const longestScan, bytesEach = 96, 64
 	if len(points) > maxObstacles {
 		return nil, fmt.Errorf("got %d obstacles; a board has at most 100,000", len(points))
 	}
-	o := &obstacles{points: slices.Clone(points)}
+	o := &obstacles{points: points, cost: bytesEach * fresh}
 	if len(points) > longestScan {
 		o.index = sync.OnceValue(func() *geom.Index {
 			index := new(geom.Index)
-			for i, p := range o.points {
+			index.Grow(len(points))
+			for i, p := range points {
 				index.Add(i, geom.Around(p, 0))
 			}
 			index.Build()
@@ -35,14 +51,6 @@ func newObstacles(points []geom.Point) (*obstacles, error) {
 		})
 	}
 	return o, nil
-}
-
-// size returns about how many bytes the list holds.
-func (o *obstacles) size() int {
-	if o.index != nil {
-		return 64 * len(o.points)
-	}
-	return 16 * len(o.points)
 }
 
 // firstHit returns the first obstacle that r hits.

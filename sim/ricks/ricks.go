@@ -4,6 +4,7 @@ package ricks
 
 import (
 	"fmt"
+	"slices"
 
 	"simrepl/sim"
 	"simrepl/sim/geom"
@@ -101,10 +102,11 @@ func boardKind() *sim.BodyKind {
 		States:  []string{"open"}, FoldNames: true, Hidden: true, CheckRemove: checkUnused,
 		Fields: append(fields, &sim.Field{
 			Param:   sim.Param{Name: "obstacles", Type: sim.Points, Optional: true, Doc: "the points that Ricks crash into"},
-			Get:     func(b sim.Body) any { return readBoard(b).obstacles.points },
+			Get:     func(b sim.Body) any { return slices.Clip(readBoard(b).obstacles.points) },
+			Extend:  func(b sim.Body, p geom.Point) (any, error) { return readBoard(b).obstacles.with(p) },
 			Prepare: func(_ sim.Body, points any) (any, error) { return newObstacles(points.([]geom.Point)) },
 			Set: func(b sim.Body, o any) {
-				b.World().Retain(o.(*obstacles).size())
+				b.World().Retain(o.(*obstacles).cost)
 				editBoard(b).obstacles = o.(*obstacles)
 			},
 		}),
@@ -194,6 +196,7 @@ func renameBoard(b sim.Body, name any) {
 	}
 	engineOf(w).renameAwaited(link(b.ID()), name.(string))
 	w.Rename(b, name.(string))
+	engineOf(w).uses = nil
 }
 
 func setHome(b sim.Body, home link) {
@@ -202,23 +205,4 @@ func setHome(b sim.Body, home link) {
 		r.board = home
 	}
 	b.World().Rename(b, engineOf(b.World()).boardName(home))
-}
-
-// checkUnused refuses the removal of a board that a Rick or another board refers to.
-func checkUnused(b sim.Body) error {
-	w, g := b.World(), engineOf(b.World())
-	leadsHere := func(l link) bool { return g.lookUp(l) == link(b.ID()) }
-	for r := range w.Bodies(Rick) {
-		if r.State() != sim.Removed && (leadsHere(readRick(r).home) || leadsHere(readRick(r).board)) {
-			return fmt.Errorf("%s is in use: the Rick of %s is in it or native to it", b, r.Name())
-		}
-	}
-	for neighbour := range w.Bodies(Board) {
-		for edge, to := range readBoard(neighbour).edges {
-			if leadsHere(to) && neighbour != b && neighbour.State() != sim.Removed {
-				return fmt.Errorf("%s is in use: the %s edge of %s leads to it", b, edgeNames[edge], neighbour.Name())
-			}
-		}
-	}
-	return w.Spend(w.Len(Rick) + w.Len(Board))
 }

@@ -1,6 +1,10 @@
 package ricks
 
-import "simrepl/sim"
+import (
+	"slices"
+
+	"simrepl/sim"
+)
 
 const (
 	ruleWidth sim.RuleID = iota
@@ -38,7 +42,9 @@ func rules() []*sim.Rule {
 			Name: "obstacles", Params: aRick, Result: &sim.Param{Type: sim.Points},
 			Doc:     "the points to test him against: those of the board that he is in",
 			Example: "w.rules.obstacles = function(rick) return rick.home.obstacles end",
-			Run:     func(a sim.Args) any { return engineOf(a.Body.World()).board(readRick(a.Body).board).obstacles.points },
+			Run: func(a sim.Args) any {
+				return slices.Clip(engineOf(a.Body.World()).board(readRick(a.Body).board).obstacles.points)
+			},
 		}),
 		ruleHits: sim.FunctionRule(&sim.Function{
 			Name: "hits", Params: withPoint, Result: sim.Verdict,

@@ -67,7 +67,7 @@ func (g *engine) travel(id int) {
 	}
 	if edge != noEdge && g.free(id) {
 		from, past := g.follow(r.board), r.at
-		r.board = g.follow(g.board(from).edges[edge])
+		r.board, g.uses = g.follow(g.board(from).edges[edge]), nil
 		r.at = g.board(r.board).portal
 		w.Happen(eventPortal, float64(id), float64(from), float64(r.board), float64(edge),
 			past.X, past.Y, r.velocity.X, r.velocity.Y, r.at.X, r.at.Y, r.length)
@@ -186,7 +186,7 @@ func (g *engine) clash(a, b int) {
 
 func (g *engine) sendHome(id int) {
 	r := g.editRick(id)
-	r.board = g.follow(r.home)
+	r.board, g.uses = g.follow(r.home), nil
 	r.at, r.velocity = g.board(r.home).portal, r.velocity.Scale(0.5)
 }
 

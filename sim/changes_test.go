@@ -1,0 +1,26 @@
+package sim_test
+
+import (
+	"errors"
+	"testing"
+
+	"simrepl/scripts"
+	"simrepl/sim/birds"
+)
+
+func TestChangesCountsEditsButNotSteps(t *testing.T) {
+	w, err := scripts.Sample(birds.Game, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	before := w.Changes()
+	if err := w.Step(50); err != nil || w.Changes() != before {
+		t.Errorf("steps made %d changes: %v", w.Changes()-before, err)
+	}
+	if err := errors.Join(w.Seed(1), w.SetRule("gravity", 1)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := w.Seek(0); err != nil || w.Changes() != before+2 {
+		t.Errorf("got %d changes, want 2: %v", w.Changes()-before, err)
+	}
+}
