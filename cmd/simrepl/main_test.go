@@ -179,6 +179,22 @@ func TestEveryCommandHasHelp(t *testing.T) {
 	}
 }
 
+func TestAnOversizedScriptIsRefusedWhole(t *testing.T) {
+	got := simrepl("", "#!simrepl\nprint(1)"+strings.Repeat(" ", 5<<20))
+	if want := (result{stderr: "simrepl: stdin: Lua source is limited to 4 MiB\n", code: 1}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestLongEntries(t *testing.T) {
+	entries := "t = {\n" + strings.Repeat("{'end', f = function() end}, -- }\n", 500) + "}\n" +
+		"s = [[\n" + strings.Repeat("it's { open\n", 500) + "]]\n" +
+		"--[[\n" + strings.Repeat("a comment (\n", 500) + "]]\n#t, #s\n"
+	if got, want := simrepl("", entries, "-i"), (result{stdout: "500\t6000\n"}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func BenchmarkGameCommand(b *testing.B) {
 	for b.Loop() {
 		if got := simrepl("", "", "birds", "--sample"); got.code != 0 {

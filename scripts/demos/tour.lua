@@ -24,7 +24,7 @@ to run it, or change it first. Ctrl-D leaves.
     say = "3/8  Why did that pig pop? The world knows the rule, and the numbers it compared.",
     try = "w:why()",
   },
-  { say = "     It can draw itself, too.", try = "w:show()" },
+  { say = "It can draw itself, too.", try = "w:show()" },
   {
     say = [[
 4/8  Time runs both ways. Lines that start with a colon are shorthand for what

@@ -44,7 +44,7 @@ func Fail(env Env, command string, err error) int {
 	case errors.Is(err, syscall.EPIPE):
 		return exitClosedPipe
 	}
-	writeError(env.Stderr, env.colours(env.Stderr), "simrepl: ", err)
+	env.writeError(env.Stderr, "simrepl: ", err)
 	switch {
 	case errors.As(err, new(usageError)):
 		fmt.Fprintf(env.Stderr, "Try '%s --help'.\n", strings.TrimSpace("simrepl "+command))
@@ -71,9 +71,14 @@ func Describe(err error) string {
 	return report
 }
 
-func writeError(out io.Writer, colour bool, prefix string, err error) {
+// writeError writes to out, which leads to standard error.
+func (env Env) writeError(out io.Writer, prefix string, err error) {
+	var stop *sandbox.Stop
+	if errors.As(err, &stop) && stop.Reason == sandbox.Interrupted && IsTerminal(env.Stderr) {
+		fmt.Fprintln(out) // after the ^C that the terminal echoed
+	}
 	headline, rest, _ := strings.Cut(prefix+Describe(err)+"\n", "\n")
-	fmt.Fprint(out, paint(colour, red, headline), "\n", rest)
+	fmt.Fprint(out, paint(env.colours(env.Stderr), red, headline), "\n", rest)
 }
 
 // Terminal attributes.

@@ -77,7 +77,7 @@ func newHost(env Env, limits Limits) (*Host, error) {
 // on a stopped command that is stuck in the operating system, as one is that
 // opens a named pipe or writes to a full one.
 func (h *Host) supervise(done <-chan error) error {
-	const grace = 800 * time.Millisecond
+	const grace = 600 * time.Millisecond
 	stopped := h.Meter.Stopped()
 	var overdue <-chan time.Time
 	for {
@@ -170,7 +170,7 @@ func (h *Host) Colour() bool { return h.Env.colours(h.Env.Stdout) }
 // Report tells the user of an error that does not end the command.
 func (h *Host) Report(err error) {
 	h.Out.EndLine()
-	writeError(h.Err, h.Env.colours(h.Env.Stderr), "", err)
+	h.Env.writeError(h.Err, "", err)
 }
 
 // Notef prints a line of the program's own, set off from what scripts and games print.

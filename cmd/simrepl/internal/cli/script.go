@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 
@@ -37,12 +38,13 @@ func (h *Host) OpenScript(path string) (Script, error) {
 	return ReadScript(file, path)
 }
 
-// ReadScript reads Lua source, but no more of it than it takes for the compiler to refuse it.
+// ReadScript reads Lua source, or refuses it as soon as it is too long.
 func ReadScript(from io.Reader, name string) (Script, error) {
-	const enough = 16 << 20
-	source, err := io.ReadAll(io.LimitReader(from, enough))
+	source, err := io.ReadAll(io.LimitReader(from, sandbox.MaxSource+1))
 	if err != nil && !errors.As(err, new(*sandbox.Stop)) {
 		err = files.Describe(name, err)
+	} else if len(source) > sandbox.MaxSource {
+		err = fmt.Errorf("%s: Lua source is limited to %d MiB", name, sandbox.MaxSource>>20)
 	}
 	return Script{name, string(source)}, err
 }

@@ -57,7 +57,13 @@ func (g *guide) entered(p *prompt, entry string) {
 		g.lessons, g.told, g.paused = g.lessons[1:], false, false
 	case entry == "":
 		g.paused = false
-	case !g.paused:
+	default:
+		g.pause(p)
+	}
+}
+
+func (g *guide) pause(p *prompt) {
+	if len(g.lessons) > 0 && !g.paused {
 		g.paused = true
 		p.Notef("Try what you like. Enter on an empty line goes back to the tour.")
 	}

@@ -108,59 +108,40 @@ var errQuit = errors.New("quit")
 
 // next reads one entry and runs it. Its error ends the prompt.
 func (p *prompt) next() error {
-	var (
-		entry      string
-		unfinished error
-	)
-	suggestion := p.guide.offer(p)
-	for label := "> "; ; label, suggestion = ">> ", "" {
-		line, err := p.readLine(label, suggestion)
-		switch {
-		case errors.Is(err, editor.ErrCleared):
-			p.remember(entry) // so that it can be called back
-			p.guide.entered(p, "^C")
-			return nil
-		case errors.Is(err, io.EOF) && unfinished != nil:
-			p.remember(entry)
-			p.Report(unfinished)
-			return nil
-		case errors.Is(err, io.EOF):
-			return errQuit
-		case err != nil:
-			return err
-		}
-		entry += line
-		p.Meter.Reset()
-		if unfinished = p.check(entry); unfinished == nil {
-			break
-		}
-		entry += "\n"
+	entry, err := p.readEntry()
+	p.remember(entry) // even a cleared one, so that it can be called back
+	switch {
+	case errors.Is(err, editor.ErrCleared):
+		p.guide.pause(p)
+		return nil
+	case errors.Is(err, io.EOF) && entry == "":
+		return errQuit
+	case err != nil && !errors.Is(err, io.EOF):
+		return err
 	}
-	p.remember(entry)
-	err := p.enter(entry)
-	if errors.Is(err, errQuit) || session.Exits(err) {
+	p.Meter.Reset()
+	if err := p.enter(entry); errors.Is(err, errQuit) || session.Exits(err) {
 		return err
 	} else if err != nil && p.Out.Flush() == nil {
-		p.report(err)
+		p.Report(err)
 	}
 	p.guide.entered(p, entry)
 	return nil
 }
 
-// check returns the error of an entry that needs more lines, and otherwise nil.
-func (p *prompt) check(entry string) error {
-	if isCommand(entry) {
-		return nil
+// readEntry reads a command, or lines of Lua until they are whole. With an error it returns those so far.
+func (p *prompt) readEntry() (string, error) {
+	line, err := p.readLine("> ", p.guide.offer(p))
+	if err == nil && isCommand(line) {
+		return line, nil
 	}
-	return p.Unfinished(entry)
-}
-
-func (p *prompt) report(err error) {
-	var stop *sandbox.Stop
-	if errors.As(err, &stop) && stop.Reason == sandbox.Interrupted && p.Interactive {
-		fmt.Fprintln(p.Err) // after the ^C that the terminal echoed
+	var draft session.Draft
+	for ; err == nil; line, err = p.readLine(">> ", "") {
+		if p.Meter.Reset(); !p.Extend(&draft, line) {
+			break
+		}
 	}
-	p.Report(err)
+	return draft.String(), err
 }
 
 // readLine reads a line, and serves the watcher and the page meanwhile.
@@ -185,18 +166,17 @@ func (p *prompt) readLine(label, suggestion string) (line string, err error) {
 }
 
 func (p *prompt) readPlainLine(label, suggestion string) (string, error) {
-	const longest = 16 << 20 // well past what the compiler takes
 	if p.Interactive {
 		fmt.Fprint(p.Err, label, suggestion)
 	}
 	line := []byte(suggestion)
-	for len(line) <= longest {
+	for len(line) <= sandbox.MaxSource {
 		part, more, err := p.In.ReadLine()
 		if line = append(line, part...); err != nil || !more {
 			return strings.TrimPrefix(string(line), "\ufeff"), err
 		}
 	}
-	return "", errors.New("a line of input is over the limit of 16 MiB")
+	return "", fmt.Errorf("a line of input is over the limit of %d MiB", sandbox.MaxSource>>20)
 }
 
 func (p *prompt) remember(entry string) {

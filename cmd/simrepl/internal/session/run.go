@@ -24,14 +24,6 @@ func spellOut(source string) string {
 	return source
 }
 
-// Unfinished returns the syntax error of an entry that more lines could mend, or nil.
-func (s *Session) Unfinished(source string) error {
-	if _, err := s.Lua().LoadEntry(spellOut(source), entryName); sandbox.Unfinished(err) {
-		return err
-	}
-	return nil
-}
-
 // Enter runs an entry of the prompt, and returns the values to show, the first
 // of which it also puts in _.
 func (s *Session) Enter(source string) (values []lua.LValue, err error) {

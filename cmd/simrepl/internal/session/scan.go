@@ -51,7 +51,10 @@ func tokenSize(text string) (size int) {
 		if size = longBracketSize(text[2:]); size > 0 {
 			return 2 + size
 		}
-		return strings.IndexAny(text+"\n", "\r\n")
+		if size = strings.IndexAny(text, "\r\n"); size < 0 {
+			return len(text)
+		}
+		return size
 	case strings.HasPrefix(text, "..."):
 		return 3
 	case c == '"' || c == '\'':
