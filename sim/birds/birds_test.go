@@ -3,6 +3,7 @@ package birds_test
 import (
 	"testing"
 
+	"simrepl/sim"
 	"simrepl/sim/birds"
 	st "simrepl/sim/internal/simtest"
 )
@@ -70,4 +71,16 @@ func TestSaveWritesTheBodiesInPlay(t *testing.T) {
 	w := st.Load(birds.Game, "B|100|100|5|8|0\nC|50.1|50|1|9|9", "P|110|100|1\nQ|900|10|1")
 	st.OK(t, w.Step(2))
 	st.Equal(t, st.Must(st.Save(w)), []string{"C|59.1|59|1|9|9\n", "Q|900|10|1\n"})
+}
+
+func TestRewindPutsAMovedPigBackInTheBirdsWay(t *testing.T) {
+	w := st.Load(birds.Game, "B|100|100|5|10|0", "P|200|100|5\nQ|900|900|1")
+	st.OK(t, w.Step(2))
+	for y := 500; y < 520; y++ {
+		st.OK(t, st.Find(w, "P").Set("y", y), w.Step(1))
+	}
+	for _, world := range []*sim.World{st.Must(w.Fork()), w} {
+		st.OK(t, st.Err(world.Seek(1)), world.Run())
+		st.Equal(t, world.Count("pop"), 1)
+	}
 }
