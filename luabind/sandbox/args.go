@@ -111,6 +111,16 @@ func argString(L *lua.LState, n int) string {
 	return text
 }
 
+// argPath returns the name of a file or module.
+func argPath(L *lua.LState, n int) string {
+	const longest = 4096
+	path := argString(L, n)
+	if len(path) > longest {
+		badArgument(L, n, "name too long")
+	}
+	return path
+}
+
 func optInt(L *lua.LState, n, absent int) int {
 	if L.Get(n) == lua.LNil {
 		return absent

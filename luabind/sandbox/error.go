@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,10 +24,11 @@ type Error struct {
 	fatal bool // no script may catch it
 	notes []string
 
-	source *rewrite.Source
-	line   int
-	hint   string
-	calls  []string
+	source   *rewrite.Source
+	line     int
+	hint     string
+	lastHint string // for want of a better one
+	calls    []string
 }
 
 // Error returns the short message.
@@ -61,8 +63,8 @@ func (e *Error) Report() string {
 			lines = append(lines, fmt.Sprintf("%5d | %s", e.line, text))
 		}
 	}
-	if e.hint != "" {
-		lines = append(lines, "hint: "+e.hint)
+	if hint := cmp.Or(e.hint, e.lastHint); hint != "" {
+		lines = append(lines, "hint: "+hint)
 	}
 	lines = append(lines, e.notes...)
 	if len(e.calls) > 1 {
@@ -135,8 +137,11 @@ func (t *thread) newError(value lua.LValue, cause error) *Error {
 		e.fatal = stopped || exited || errors.Is(cause, ErrInternal)
 	}
 	if !t.caught || e.fatal {
-		e.pointAt(t.userFrame())
-		e.calls = t.traceback()
+		f := t.userFrame()
+		e.pointAt(f)
+		if e.calls = t.traceback(); !e.fatal {
+			e.lastHint = pythonHint(f)
+		}
 	}
 	return e
 }

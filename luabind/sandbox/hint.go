@@ -124,35 +124,45 @@ func (t *thread) fieldHint(field rewrite.Name, owner lua.LValue) string {
 
 // keys returns a table's first string keys, in order.
 func keys(table *lua.LTable) []string {
-	const mostSearched = 2000
+	const mostSearched, longestName = 2000, 100
 	var names []string
 	key := lua.LNil
 	for range mostSearched {
 		if key, _ = table.Next(key); key == lua.LNil {
 			break
-		} else if name, ok := key.(lua.LString); ok {
+		} else if name, ok := key.(lua.LString); ok && len(name) <= longestName {
 			names = append(names, string(name))
 		}
 	}
 	return names
 }
 
-// unsetGlobalHint looks for the source of a nil among the globals that f's line
-// reads, and for Python's constants anywhere in its chunk.
-func unsetGlobalHint(f frame, alreadyNamed string) (hint string) {
-	line := f.line()
+// unsetGlobalHint looks for the source of a nil among the globals that f's line reads.
+func unsetGlobalHint(f frame, alreadyNamed string) string {
 	for _, read := range f.info.Globals {
-		isPython := read.Name == "True" || read.Name == "False" || read.Name == "None"
-		if read.Line != line && !isPython || read.Name == alreadyNamed || f.fn.Env.RawGetString(read.Name) != lua.LNil {
-			continue
-		}
-		if read.Line == line {
+		if read.Line == f.line() && read.Name != alreadyNamed && f.isUnset(read.Name) {
 			return strings.TrimSuffix(fmt.Sprintf("global '%s' is nil; %s", read.Name, globalHint(f, read.Name)), "; ")
-		} else if hint == "" {
-			hint = fmt.Sprintf("'%s' at line %d is an unset variable; %s", read.Name, read.Line, foreignName(read.Name))
 		}
 	}
-	return hint
+	return ""
+}
+
+// pythonHint looks for Python's constants anywhere in f's chunk. They read as
+// nil without a word, and the harm shows elsewhere.
+func pythonHint(f frame) string {
+	if f.info == nil {
+		return ""
+	}
+	for _, read := range f.info.Globals {
+		if (read.Name == "True" || read.Name == "False" || read.Name == "None") && f.isUnset(read.Name) {
+			return fmt.Sprintf("'%s' at line %d is an unset variable; %s", read.Name, read.Line, foreignName(read.Name))
+		}
+	}
+	return ""
+}
+
+func (f frame) isUnset(global string) bool {
+	return f.fn.Env.RawGetString(global) == lua.LNil && f.fn.Env.Metatable == lua.LNil
 }
 
 // colonHint notices that the failing function was called with a dot for a colon, or the reverse.
@@ -171,7 +181,7 @@ func (t *thread) colonHint(e *Error) string {
 		needsDot = !takesSelf && given == parameters && given > 0
 	} else if strings.Contains(e.Message, "bad argument #1") || strings.Contains(e.Message, "bad self") {
 		needsColon = owner.Type() == lua.LTString || owner.Type() == lua.LTUserData
-		needsDot = owner.Type() == lua.LTTable
+		needsDot = t.L.Get(1).Type() == lua.LTTable
 	}
 	if name.Owner == "" || name.Owner == "?" {
 		name.Owner = "object"

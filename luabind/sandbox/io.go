@@ -117,7 +117,7 @@ func openFile(L *lua.LState, path, mode string) (*lua.LUserData, error) {
 }
 
 func mustOpen(L *lua.LState, mode string) *lua.LUserData {
-	handle, err := openFile(L, argString(L, 1), mode)
+	handle, err := openFile(L, argPath(L, 1), mode)
 	if err != nil {
 		Raise(L, err)
 	}
@@ -125,7 +125,7 @@ func mustOpen(L *lua.LState, mode string) *lua.LUserData {
 }
 
 func ioOpen(L *lua.LState) int {
-	handle, err := openFile(L, argString(L, 1), optString(L, 2, "r"))
+	handle, err := openFile(L, argPath(L, 1), optString(L, 2, "r"))
 	if err != nil {
 		return outcome(L, err)
 	}

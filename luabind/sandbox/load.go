@@ -217,7 +217,7 @@ func loadArgument(L *lua.LState) (*lua.LFunction, error) {
 	if L.Get(1) == lua.LNil {
 		return s.loadStream(s.io.stdin.Value.(*stream), "stdin")
 	}
-	return s.LoadFile(argString(L, 1))
+	return s.LoadFile(argPath(L, 1))
 }
 
 func baseLoadFile(L *lua.LState) int {

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/luabind/sandbox/arith"
 )
 
 func (s *Sandbox) openMath() {
@@ -14,8 +16,8 @@ func (s *Sandbox) openMath() {
 		{"atan2", binary(math.Atan2)}, {"ceil", unary(math.Ceil)}, {"cos", unary(math.Cos)}, {"cosh", unary(math.Cosh)},
 		{"deg", unary(func(x float64) float64 { return x / radiansPerDegree })}, {"exp", unary(math.Exp)},
 		{"floor", unary(math.Floor)}, {"fmod", binary(math.Mod)}, {"frexp", mathFrexp}, {"ldexp", mathLdexp},
-		{"log", unary(math.Log)}, {"log10", unary(log10)}, {"max", extreme(1)}, {"min", extreme(-1)},
-		{"mod", binary(math.Mod)}, {"modf", mathModf}, {"pow", binary(math.Pow)},
+		{"log", unary(math.Log)}, {"log10", unary(arith.Log10)}, {"max", extreme(1)}, {"min", extreme(-1)},
+		{"mod", binary(math.Mod)}, {"modf", mathModf}, {"pow", binary(arith.Pow)},
 		{"rad", unary(func(x float64) float64 { return x * radiansPerDegree })},
 		{"random", mathRandom}, {"randomseed", mathRandomSeed}, {"sin", unary(math.Sin)}, {"sinh", unary(math.Sinh)},
 		{"sqrt", unary(math.Sqrt)}, {"tan", unary(math.Tan)}, {"tanh", unary(math.Tanh)},
@@ -43,15 +45,6 @@ func extreme(direction float64) lua.LGFunction {
 		}
 		return push(L, lua.LNumber(best))
 	}
-}
-
-// log10 is exact for powers of ten, where Go's gives 2.9999999999999996 for 1000.
-func log10(x float64) float64 {
-	estimate := math.Log10(x)
-	if n := math.Round(estimate); math.Abs(n) < 309 && math.Pow10(int(n)) == x {
-		return n
-	}
-	return estimate
 }
 
 func mathFrexp(L *lua.LState) int {

@@ -1,9 +1,9 @@
 package sandbox
 
 import (
-	"math"
-
 	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/luabind/sandbox/arith"
 )
 
 // concat is the operator "..", over a whole chain of operands.
@@ -98,11 +98,10 @@ func arithmetic(L *lua.LState, event string, operator func(x, y float64) float64
 }
 
 // modulo is the operator "%".
-func modulo(L *lua.LState) int {
-	return arithmetic(L, "__mod", func(x, y float64) float64 {
-		return x - float64(math.Floor(x/y)*y) // the conversion forbids a fused multiply-add
-	})
-}
+func modulo(L *lua.LState) int { return arithmetic(L, "__mod", arith.Mod) }
+
+// power is the operator "^".
+func power(L *lua.LState) int { return arithmetic(L, "__pow", arith.Pow) }
 
 // coerceStrings gives strings arithmetic of their own, since the virtual machine
 // would read "010" as 8 and "1_0" as 10.
@@ -121,7 +120,7 @@ func (s *Sandbox) coerceStrings(metatable *lua.LTable) {
 	add("__sub", func(x, y float64) float64 { return x - y })
 	add("__mul", func(x, y float64) float64 { return x * y })
 	add("__div", func(x, y float64) float64 { return x / y })
-	add("__pow", math.Pow)
+	add("__pow", arith.Pow)
 	add("__unm", func(x, _ float64) float64 { return -x })
 }
 
@@ -129,7 +128,7 @@ func (s *Sandbox) coerceStrings(metatable *lua.LTable) {
 func length(L *lua.LState) int {
 	switch v := L.Get(1).(type) {
 	case *lua.LTable:
-		L.Push(lua.LNumber(border(v)))
+		L.Push(lua.LNumber(border(L, v)))
 	case lua.LString:
 		L.Push(lua.LNumber(len(v)))
 	default:

@@ -39,15 +39,13 @@ func compareWithLua(t *testing.T, programs []string) {
 		for _, program := range batch {
 			fmt.Fprintf(&script, "case [=====[%s\n]=====]\n", program)
 		}
-		r := plain(t)
-		r.write("test.lua", script.String())
-		command := exec.Command(reference, "test.lua")
-		command.Dir = r.dir
+		command := exec.Command(reference, "-")
+		command.Dir, command.Stdin = t.TempDir(), strings.NewReader(script.String())
 		want, err := command.Output()
 		if err != nil {
 			t.Fatalf("lua5.1: %v", err)
 		}
-		got, err := r.run(script.String())
+		got, err := plain(t).run(script.String())
 		gots, wants := strings.Split(got, separator), strings.Split(string(want), separator)
 		if err != nil {
 			t.Fatalf("%s\nin\n%s", report(err), batch[len(gots)-1])
@@ -109,6 +107,7 @@ func TestRandomPrograms(t *testing.T) { compareRandom(t, randomProgram) }
 func TestRandomPatterns(t *testing.T) { compareRandom(t, randomPatternCalls) }
 func TestRandomFormats(t *testing.T)  { compareRandom(t, randomFormatCalls) }
 func TestRandomTables(t *testing.T)   { compareRandom(t, randomTableCalls) }
+func TestRandomPowers(t *testing.T)   { compareRandom(t, randomPowers) }
 func TestRandomSyntax(t *testing.T)   { compareRandom(t, randomDamage) }
 
 type dice struct{ *rand.Rand }
@@ -188,6 +187,11 @@ func randomTableCalls(d dice) string {
 			"print(unpack(t, "+position+"))", "print(pcall(table.concat, t, 0.5, "+position+", 3))",
 		) + " print(#t, table.maxn(t), table.concat(t, ' '))"
 	})
+}
+
+func randomPowers(d dice) string {
+	return fmt.Sprintf("local x, y, n = %.4f, %.3f, %d print(x ^ y, x ^ n, (1 + x / 500) ^ (n * 20), (-x) ^ n, math.log10(x), n %% x, 10 ^ n, 3 ^ 40)",
+		0.001+d.Float64()*20, d.Float64()*40-20, d.IntN(200)-100)
 }
 
 // randomDamage changes one word of a program, and only compiles it.

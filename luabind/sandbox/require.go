@@ -13,7 +13,7 @@ import (
 )
 
 func baseRequire(L *lua.LState) int {
-	s, name := sandboxOf(L), argString(L, 1)
+	s, name := sandboxOf(L), argPath(L, 1)
 	if module, ok := s.loaded[name]; module == lua.LNil {
 		fail(L, "module '%s' requires itself", name)
 	} else if ok {
@@ -55,10 +55,11 @@ func (s *Sandbox) findModule(name string) (*lua.LFunction, error) {
 			return s.LoadBundled(string(source), stem+".lua")
 		}
 	}
-	problem := fmt.Sprintf("module '%s' not found: no file %s.lua", name, stem)
 	if base, ok := strings.CutSuffix(name, ".lua"); ok {
-		problem += fmt.Sprintf(" (did you mean require %q?)", base)
-	} else if near := spell.Nearest(name, s.moduleNames(dirs)); near != "" {
+		return nil, fmt.Errorf("module '%s' not found (did you mean require %q?)", name, base)
+	}
+	problem := fmt.Sprintf("module '%s' not found: no file %s.lua", name, stem)
+	if near := spell.Nearest(name, s.moduleNames(dirs)); near != "" {
 		problem += fmt.Sprintf(" (did you mean %s?)", near)
 	}
 	return nil, errors.New(problem)

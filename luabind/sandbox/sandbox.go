@@ -54,6 +54,7 @@ type Sandbox struct {
 	coercions map[string]*lua.LFunction // the arithmetic metamethods of strings
 	addresses addresses
 	io        streams
+	longList  int // the latest length found past lua.MaxArrayIndex, as a guess at the next
 	scratch   []byte
 }
 
@@ -75,7 +76,8 @@ func New(o Options) *Sandbox {
 		L: L, Random: newGenerator(), meter: o.Meter, files: o.Files, modules: o.Modules, started: time.Now(),
 		entry: L.NewFunction(enterProtected), globals: L.G.Global, loaded: map[string]lua.LValue{"_G": L.G.Global},
 		helpers: rewrite.Helpers{
-			Concat: L.NewFunction(concat), Modulo: L.NewFunction(modulo), Length: L.NewFunction(length), Fill: L.NewFunction(fill),
+			Concat: L.NewFunction(concat), Modulo: L.NewFunction(modulo), Power: L.NewFunction(power),
+			Length: L.NewFunction(length), Fill: L.NewFunction(fill),
 		},
 	}
 	s.spare = []*thread{s.adopt(L)}
@@ -89,11 +91,16 @@ func New(o Options) *Sandbox {
 	return s
 }
 
+const mostArraySlots = 10 << 20
+
+// With this done first, sandboxes with the default limit can start in parallel.
+func init() { lua.MaxArrayIndex = mostArraySlots }
+
 // capArrays bounds what one instruction can allocate: t[n] = 1 fills an array
 // up to n, unless n is past lua.MaxArrayIndex.
 func capArrays(maxMemory int64) {
-	const slotBytes, fewest, most = 16, 1 << 16, 1 << 23
-	if slots := int(min(max(maxMemory/slotBytes/4, fewest), most)); lua.MaxArrayIndex != slots {
+	const slotBytes, fewest = 16, 1 << 16
+	if slots := int(min(max(maxMemory/slotBytes/4, fewest), mostArraySlots)); lua.MaxArrayIndex != slots {
 		lua.MaxArrayIndex = slots
 	}
 }

@@ -276,13 +276,3 @@ func (f *stream) readNumber(L *lua.LState) (lua.LValue, error) {
 	}
 	return lua.LNil, err
 }
-
-// ReadLine reads a line of standard input for a host function, as io.read does.
-// It raises an error if the run is stopped, and returns false at the end of input.
-func (s *Sandbox) ReadLine(L *lua.LState) (string, bool) {
-	line, err := s.io.stdin.Value.(*stream).readLine(L)
-	if err != nil {
-		Raise(L, err)
-	}
-	return toText(line)
-}

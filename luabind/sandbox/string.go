@@ -102,8 +102,13 @@ func stringReverse(L *lua.LState) int {
 
 func stringRep(L *lua.LState) int {
 	text, count := argString(L, 1), max(0, argInt(L, 2))
-	reserve(L, int(min(float64(len(text))*float64(count), 1<<62)))
-	return push(L, lua.LString(strings.Repeat(text, count)))
+	size := int(min(float64(len(text))*float64(count), 1<<62))
+	out := newBuffer(L, size)
+	out.add(text[:min(len(text), size)])
+	for len(out.bytes) < size {
+		appendInPieces(&out, out.bytes[:min(len(out.bytes), size-len(out.bytes))])
+	}
+	return push(L, out.finish())
 }
 
 func stringFormat(L *lua.LState) int {

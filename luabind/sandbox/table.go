@@ -47,7 +47,7 @@ func (p plainTable) at(i int) lua.LValue {
 
 // border returns the length of a table. It drops the empty slots at the end of
 // the array part, so that the next call need not pass them again.
-func border(table *lua.LTable) int {
+func border(L *lua.LState, table *lua.LTable) int {
 	n := arraySlots(table)
 	for ; n > 0 && table.RawGetInt(n) == lua.LNil; n-- {
 		table.Remove(n)
@@ -57,7 +57,10 @@ func border(table *lua.LTable) int {
 	}
 	// The list goes on in the hash part.
 	has := func(i int) bool { return plainTable{table}.at(i) != lua.LNil }
-	step := 1
+	s, step := sandboxOf(L), 1
+	if guess := s.longList - 1; guess > n && has(guess) {
+		n = guess
+	}
 	for ; step < 1<<52 && has(n+step); step *= 2 {
 		n += step
 	}
@@ -66,10 +69,11 @@ func border(table *lua.LTable) int {
 			n += step
 		}
 	}
+	s.longList = n
 	return n
 }
 
-func (p plainTable) Len(*lua.LState) int { return border(p.table) }
+func (p plainTable) Len(L *lua.LState) int { return border(L, p.table) }
 
 func (p plainTable) Get(_ *lua.LState, key lua.LValue) lua.LValue { return p.table.RawGet(key) }
 
@@ -86,7 +90,7 @@ func (p plainTable) Next(_ *lua.LState, key lua.LValue) (k, v lua.LValue) {
 }
 
 func (p plainTable) Insert(L *lua.LState, pos int, v lua.LValue) {
-	n := border(p.table)
+	n := border(L, p.table)
 	if 1 <= pos && pos <= n && n+1 < lua.MaxArrayIndex {
 		spend(L, (n-pos)/bytesPerInstruction)
 		p.table.Insert(pos, v)
@@ -100,7 +104,7 @@ func (p plainTable) Insert(L *lua.LState, pos int, v lua.LValue) {
 }
 
 func (p plainTable) Remove(L *lua.LState, pos int) lua.LValue {
-	n := border(p.table)
+	n := border(L, p.table)
 	if n < lua.MaxArrayIndex {
 		spend(L, (n-pos)/bytesPerInstruction)
 		return p.table.Remove(pos)

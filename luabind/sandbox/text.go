@@ -105,13 +105,25 @@ func (b *buffer) grow(more int) {
 		if err := threadOf(b.L).meter.Reserve(size); err != nil {
 			Raise(b.L, err)
 		}
-		b.bytes = append(make([]byte, 0, size), b.bytes...)
+		old := b.bytes
+		b.bytes = make([]byte, 0, size)
+		appendInPieces(b, old)
 	}
+}
+
+// appendInPieces copies into room that b already has, and heeds a stop on the way.
+func appendInPieces[Text string | []byte](b *buffer, text Text) {
+	const piece = 8 << 20
+	for ; len(text) > piece; text = text[piece:] {
+		b.bytes = append(b.bytes, text[:piece]...)
+		spend(b.L, 0)
+	}
+	b.bytes = append(b.bytes, text...)
 }
 
 func (b *buffer) add(text string) {
 	b.grow(len(text))
-	b.bytes = append(b.bytes, text...)
+	appendInPieces(b, text)
 }
 
 // addValue adds a string or number, and reports whether v is one.

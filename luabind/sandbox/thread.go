@@ -140,7 +140,10 @@ func (s *Sandbox) protect(caller *lua.LState, body func(*lua.LState), caught boo
 	}
 	err := t.L.PCall(count, lua.MultRet, nil)
 	s.finish(t)
-	t.body, t.failure, s.spare = nil, nil, append(s.spare, t)
+	const mostSpare = 16 // their stacks never shrink
+	if t.body, t.failure = nil, nil; t.nesting <= mostSpare {
+		s.spare = append(s.spare, t)
+	}
 	if err != nil {
 		return t.recovered(err)
 	}
@@ -281,6 +284,7 @@ func baseXPCall(L *lua.LState) int {
 // catch makes the call that fills L's stack, and returns an error that a script may see.
 func catch(L *lua.LState) *Error {
 	t := threadOf(L)
+	spend(L, L.GetTop())
 	e := t.sandbox.protect(L, nil, true)
 	if e != nil && e.fatal {
 		t.throw(e)

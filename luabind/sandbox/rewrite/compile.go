@@ -19,6 +19,7 @@ import (
 type Helpers struct {
 	Concat *lua.LFunction // (a, b, ...) returns a .. b .. ...
 	Modulo *lua.LFunction // (a, b) returns a % b
+	Power  *lua.LFunction // (a, b) returns a ^ b
 	Length *lua.LFunction // (a) returns #a
 	Fill   *lua.LFunction // (t, n, ...) stores ... after t[n], and returns t
 }

@@ -6,6 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
+	"simrepl/luabind/sandbox/arith"
 	"simrepl/luabind/sandbox/ctext"
 	"simrepl/luabind/sandbox/syntax"
 )
@@ -79,10 +80,29 @@ func concatenated(e ast.Expr) []ast.Expr {
 //
 //	print(1 % 0.1, 5 % math.huge)
 func (r *rewriter) callModulo(e *ast.ArithmeticOpExpr) ast.Expr {
-	if e.Operator != "%" {
-		return e
-	}
 	return r.callHelper(r.helpers.Modulo, e, e.Lhs, syntax.OneValue(e.Rhs))
+}
+
+// callPower replaces "^", which is inexact except for squares and square roots.
+//
+//	print(1.01 ^ 1000)
+func (r *rewriter) callPower(e *ast.ArithmeticOpExpr) ast.Expr {
+	x, baseKnown := literalNumber(e.Lhs)
+	switch y, exponentKnown := literalNumber(e.Rhs); {
+	case y == 2 || y == 0.5:
+		return e
+	case baseKnown && exponentKnown:
+		return r.constant(lua.LNumber(arith.Pow(x, y)), e)
+	default:
+		return r.callHelper(r.helpers.Power, e, e.Lhs, syntax.OneValue(e.Rhs))
+	}
+}
+
+func literalNumber(e ast.Expr) (float64, bool) {
+	if number, ok := e.(*ast.NumberExpr); ok {
+		return ctext.ParseNumber(number.Value)
+	}
+	return 0, false
 }
 
 // callLength replaces "#", which obeys a table's __len, stops counting at
@@ -189,7 +209,11 @@ func (r *rewriter) numberLateItems(e *ast.TableExpr) ast.Expr {
 		}
 		syntax.OneValue(field.Value)
 		if items++; items >= batch {
-			field.Key = r.constant(lua.LNumber(items), e)
+			// As a sum, so that the keys need few constants.
+			low := items % maxBatches
+			field.Key = syntax.At(e.Line(), &ast.ArithmeticOpExpr{
+				Operator: "+", Lhs: r.constant(lua.LNumber(items-low), e), Rhs: r.constant(lua.LNumber(low), e),
+			})
 		}
 	}
 	if e.Fields = fields; tail == nil {

@@ -10,11 +10,11 @@ import (
 // compiler shortens a jump to a jump, and misreads one that it has already placed.
 //
 //	for _ in pairs({1}) do if false then f() end end print("after")
-func padLoop(body []ast.Stmt) []ast.Stmt {
+func padLoop(loop ast.Stmt, body []ast.Stmt) []ast.Stmt {
 	if startsWithWork(body) {
 		return body
 	}
-	pad := &ast.DoBlockStmt{Stmts: []ast.Stmt{&ast.LocalAssignStmt{Names: []string{"(pad)"}}}}
+	pad := &ast.DoBlockStmt{Stmts: []ast.Stmt{syntax.At(loop.Line(), &ast.LocalAssignStmt{Names: []string{"(pad)"}})}}
 	return append([]ast.Stmt{pad}, body...)
 }
 
@@ -52,7 +52,7 @@ func (r *rewriter) closeAfterBreak(loop, stmt ast.Stmt) ast.Stmt {
 		Stmts:   []ast.Stmt{&ast.ReturnStmt{Exprs: []ast.Expr{&ast.IdentExpr{Value: name}}}},
 	}
 	return syntax.At(loop.Line(), &ast.DoBlockStmt{Stmts: []ast.Stmt{
-		&ast.LocalAssignStmt{Names: []string{name}},
+		syntax.At(loop.Line(), &ast.LocalAssignStmt{Names: []string{name}}),
 		&ast.IfStmt{Condition: &ast.FalseExpr{}, Then: []ast.Stmt{&ast.ReturnStmt{Exprs: []ast.Expr{capture}}}},
 		stmt,
 	}})

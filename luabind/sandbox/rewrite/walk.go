@@ -42,7 +42,11 @@ func (r *rewriter) exprPasses(expr ast.Expr) ast.Expr {
 	case *ast.StringConcatOpExpr:
 		return r.callConcat(e)
 	case *ast.ArithmeticOpExpr:
-		return r.callModulo(e)
+		if e.Operator == "%" {
+			return r.callModulo(e)
+		} else if e.Operator == "^" {
+			return r.callPower(e)
+		}
 	case *ast.UnaryLenOpExpr:
 		return r.callLength(e)
 	case *ast.UnaryNotOpExpr:
@@ -63,16 +67,16 @@ func (r *rewriter) stmtPasses(stmt ast.Stmt) ast.Stmt {
 	case *ast.LocalAssignStmt:
 		r.hideLocalFromItsValue(s)
 	case *ast.WhileStmt:
-		s.Stmts = padLoop(s.Stmts)
+		s.Stmts = padLoop(s, s.Stmts)
 		return r.closeAfterBreak(s, s)
 	case *ast.RepeatStmt:
-		s.Stmts = padLoop(s.Stmts)
+		s.Stmts = padLoop(s, s.Stmts)
 		return r.closeAfterBreak(s, s)
 	case *ast.NumberForStmt:
 		r.coerceBounds(s)
 		return r.closeAfterBreak(s, s)
 	case *ast.GenericForStmt:
-		s.Stmts = padLoop(s.Stmts)
+		s.Stmts = padLoop(s, s.Stmts)
 		return r.closeAfterBreak(s, hoistIterator(s))
 	}
 	return stmt

@@ -155,7 +155,7 @@ func (p *parser) contextHint(problem string) string {
 		return "a comment starts with --"
 	case kind == "[" && problem == "unexpected symbol":
 		return "a list is written with braces: {1, 2, 3}"
-	case kind == ":" && strings.HasPrefix(problem, "'}'"):
+	case kind == ":" && strings.HasPrefix(problem, "'}'"), p.previous.kind == ":" && !isKeyword(kind) && problem == "'<name>' expected":
 		return "a table's field is written name = value"
 	case problem == "'<name>' expected" && isKeyword(kind):
 		return fmt.Sprintf("'%s' is a keyword, so it cannot be a name", kind)
