@@ -24,11 +24,13 @@ func TestNativeStepsReplayUnderTheirOwnValues(t *testing.T) {
 	}
 	for _, changeEvery := range []int{2, 15, 50, steps + 1} {
 		w, r := awkward(ricks.Game), seeded(changeEvery, 0)
-		w.SetHistoryBudget(200_000)
+		if w.SetHistoryBudget(200_000); changeEvery > steps {
+			w.SetHistoryBudget(60_000)
+		}
 		summaries := []string{summary(w)}
 		for time := 1; time <= steps; time++ {
 			if time%changeEvery == 0 {
-				for range 2 { // a step after a rewind leaves a checkpoint here, which the change makes a needed one
+				for range 2 * r.IntN(2) { // a step after a rewind leaves a checkpoint here, which the change makes a needed one
 					st.OK(t, w.Step(1), st.Err(w.Rewind(1)))
 				}
 				st.OK(t, w.SetRule("width", between(r, 700, 1000)))
