@@ -138,7 +138,7 @@ func (t Theme) NRGBA(c Color) color.NRGBA {
 	case deep:
 		return mix(value, t.NRGBA(Ink), 0.36)
 	case soft:
-		return mix(value, t.NRGBA(Field), 0.5)
+		return mix(value, t.NRGBA(Field), [...]float64{Light: 0.48, Dark: 0.36}[t])
 	case wash:
 		value.A = 64
 	case veil:

@@ -18,6 +18,8 @@ const em = 24
 type Layout struct {
 	// Size is the pictures' size in units. If it is zero, each takes its scene's own.
 	Size geom.Point
+	// Small makes labels larger, for a picture of its scene's own size that shares a screen.
+	Small bool
 	// Bare leaves out the title, status and caption.
 	Bare bool
 
@@ -76,7 +78,14 @@ func (l *Layout) Picture(s *Scene) *Picture {
 	if l.face == nil {
 		l.face = newTypeface()
 	}
-	size := cmp.Or(l.Size, SizeFor(1.6))
+	size := SizeFor(1.25)
+	if len(s.Panels) > 1 {
+		size = SizeFor(1.6)
+	}
+	if l.Small {
+		size = size.Scale(0.72)
+	}
+	size = cmp.Or(l.Size, size)
 	const margin = 0.6 * em
 	top, bottom := 2.7*em, 2.3*em
 	if l.Bare {

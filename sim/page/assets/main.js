@@ -43,7 +43,7 @@ function render(state) {
     main.classList.toggle("several", views.length > 1);
   }
   transport.show(state);
-  state.worlds.forEach(({ run, frame }, i) => views[i].show(run, frame, dark));
+  state.worlds.forEach(({ run, frame }, i) => views[i].show(run, frame, dark, state.playing));
 }
 
 function inspect() {

@@ -5,6 +5,7 @@ import { bodies, bodyAt, paint } from "simrepl/picture.js";
 import { RuleControls } from "simrepl/rules.js";
 
 const MOST_LINES = 200;
+const LINES_INTERVAL = 120; // milliseconds: laying out text at every frame would cost more than the picture
 
 export class WorldView {
   /** The body being inspected, or 0. */
@@ -13,6 +14,7 @@ export class WorldView {
   #picture;
   /** @type {Line[]} */
   #lines = [];
+  #linesDue = 0;
   #details = "";
   #canvas;
   #rules;
@@ -53,8 +55,9 @@ export class WorldView {
    * @param {Run} run
    * @param {Frame} frame
    * @param {boolean} dark
+   * @param {boolean} playing
    */
-  show(run, frame, dark) {
+  show(run, frame, dark, playing) {
     this.#picture = frame.picture;
     paint(this.#canvas, frame.picture, dark, this.selected);
     this.#canvas.ariaLabel = `${run.name} at time ${frame.time}`;
@@ -64,6 +67,8 @@ export class WorldView {
     setText(this.#part(".note"), frame.note);
     this.#rules.show(run.rules);
     this.#showDetails(frame.details[this.selected]);
+    if (playing && performance.now() < this.#linesDue) return;
+    this.#linesDue = performance.now() + LINES_INTERVAL;
     this.#showLines(run.lines.filter((line) => line.time <= frame.time).slice(-MOST_LINES));
   }
 

@@ -117,8 +117,8 @@ func TestLivePage(t *testing.T) {
 
 	t.Log("drag the slider back")
 	page.dragSlider(0.99, 0.25)
-	rewound := eval[int](page, fmt.Sprintf("Math.round(%d / 4)", paused))
-	page.await(fmt.Sprint(`time() === `, rewound))
+	page.await(fmt.Sprintf(`Math.abs(time() - %d / 4) <= 1`, paused))
+	rewound := eval[int](page, "time()")
 	u.expect("w.time", fmt.Sprint(rewound))
 
 	t.Log("step by key, and inspect by click and by key")

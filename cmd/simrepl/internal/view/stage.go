@@ -52,7 +52,7 @@ func (s *Server) show(worlds []*sim.World) {
 	s.worlds = nil
 	for i, w := range worlds {
 		if !slices.Contains(worlds[:i], w) {
-			s.worlds = append(s.worlds, &viewed{Film: film.Film{World: w, Overlay: s.session.Lua().Overlay}})
+			s.worlds = append(s.worlds, &viewed{Film: film.Film{World: w, Overlay: s.session.Lua().Overlay}, layout: draw.Layout{Small: len(worlds) > 1}})
 		}
 	}
 	s.update(func() { s.speed = cmp.Or(s.speed, worlds[0].Game().Scenery.Speed) })
