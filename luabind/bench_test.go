@@ -125,3 +125,12 @@ func timeScript(b *testing.B, setup, timed string) (seconds float64) {
 	r.must(b, timed)
 	return time.Since(start).Seconds()
 }
+
+// BenchmarkMoveRule is the inside of the race with lua5.1, for profiling.
+func BenchmarkMoveRule(b *testing.B) {
+	for b.Loop() {
+		seconds := timeScript(b, "n = 10000 "+worlds+`asteroids(3000); w.rules.max_steps = 100
+			w.rules.move = function(a) a.x, a.y = a.x + a.dx, a.y + a.dy end`, "w:run()")
+		b.ReportMetric(1e3*seconds, "ns/body-step")
+	}
+}

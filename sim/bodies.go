@@ -18,20 +18,41 @@ type bodyTable struct {
 	kind   *BodyKind
 	rows   cow.Table[bodyRow]
 	states cow.Table[State]
-	joined int // bodies from this one on were added during the present step
+	extras cow.Table[bodyExtra] // as long as the last body that has one
+	joined int                  // bodies from this one on were added during the present step
 
-	// byName lists, in order, every body that has had a name. It is built when
-	// first needed, and only proposes candidates.
-	byName map[string][]int32
+	// byName has the first body that has had a name, and namesakes the others in
+	// order. They are built when first needed, and only propose candidates.
+	byName    map[string]int32
+	namesakes map[string][]int32
 }
 
 type bodyRow struct {
 	name   string
-	former *formerName
-	data   *table
-	start  geom.Point
-	added  int // the time
 	serial uint32
+}
+
+// A bodyExtra is what many bodies never need.
+type bodyExtra struct {
+	data   *table
+	former *formerName
+	start  geom.Point // of a body that moves
+	added  int        // the time, for a body that moves
+}
+
+func (b Body) extra() bodyExtra {
+	if extras := &b.table().extras; b.ID() < extras.Len() {
+		return *extras.At(b.ID())
+	}
+	return bodyExtra{}
+}
+
+func (b Body) editExtra() *bodyExtra {
+	extras := &b.table().extras
+	for extras.Len() <= b.ID() {
+		extras.Append(bodyExtra{})
+	}
+	return extras.Edit(b.ID())
 }
 
 // A formerName is what a body was called in the events before a rename.
@@ -86,8 +107,8 @@ func (w *World) SetState(kind KindID, id int, s State) { *w.bodies[kind].states.
 // Rename changes the name of a body. It is for a Field's setter.
 func (w *World) Rename(b Body, name string) {
 	row := b.table().rows.Edit(b.ID())
-	if row.name != name && w.events > 0 && (row.former == nil || row.former.events < w.events) {
-		row.former = &formerName{row.name, w.events, row.former}
+	if former := b.extra().former; row.name != name && w.events > 0 && (former == nil || former.events < w.events) {
+		b.editExtra().former, w.renamed = &formerName{row.name, w.events, former}, true
 	}
 	row.name = name
 	b.table().index(b.ID())
@@ -132,7 +153,9 @@ func (w *World) add(kind *BodyKind, fields Fields) (Body, error) {
 		name = kind.Name + " " + strconv.Itoa(w.Len(kind.id)+1)
 	}
 	b := w.NewBody(kind.id, name)
-	b.table().rows.Edit(b.ID()).data = data
+	if data != nil {
+		b.editExtra().data = data
+	}
 	for i, f := range kind.Fields {
 		if values[i] != nil {
 			f.store(b, values[i])
@@ -181,14 +204,18 @@ func (w *World) NewBody(kind KindID, name string) Body {
 	bodies := w.bodies[kind]
 	id := bodies.rows.Len()
 	w.lastBody++
-	bodies.rows.Append(bodyRow{name: name, added: w.time, serial: uint32(w.lastBody)})
+	bodies.rows.Append(bodyRow{name: name, serial: uint32(w.lastBody)})
 	bodies.states.Append(0)
 	bodies.index(id)
 	if !w.stepping {
 		bodies.joined = id + 1
 	}
 	w.engine.Append(kind)
-	return w.Body(kind, id)
+	b := w.Body(kind, id)
+	if b.kind.Moves {
+		b.editExtra().added = w.time
+	}
+	return b
 }
 
 // Find returns the first body with the given name, preferring one that was not removed.
@@ -208,14 +235,14 @@ func (w *World) Find(name string) (found Body, ok bool) {
 func (w *World) FindKind(kind KindID, name string) (Body, bool) {
 	bodies := w.bodies[kind]
 	if bodies.byName == nil {
-		bodies.byName, bodies.rows.OnLoad = make(map[string][]int32, bodies.rows.Len()), bodies.index
+		bodies.byName, bodies.rows.OnLoad = make(map[string]int32, bodies.rows.Len()), bodies.index
+		bodies.namesakes = map[string][]int32{}
 		for id := range bodies.rows.Len() {
 			bodies.index(id)
 		}
 	}
 	key, found := bodies.key(name), -1
-	for _, candidate := range bodies.byName[key] {
-		id := int(candidate)
+	for id := range bodies.candidates(key) {
 		if id >= bodies.rows.Len() || bodies.key(bodies.rows.At(id).name) != key {
 			continue
 		}
@@ -244,7 +271,28 @@ func (t *bodyTable) index(id int) {
 		return
 	}
 	key := t.key(t.rows.At(id).name)
-	if at, listed := slices.BinarySearch(t.byName[key], int32(id)); !listed {
-		t.byName[key] = slices.Insert(t.byName[key], at, int32(id))
+	first, taken := t.byName[key]
+	if !taken || int(first) > id {
+		t.byName[key] = int32(id)
+	}
+	if !taken || int(first) == id {
+		return
+	}
+	later := max(first, int32(id))
+	if at, listed := slices.BinarySearch(t.namesakes[key], later); !listed {
+		t.namesakes[key] = slices.Insert(t.namesakes[key], at, later)
+	}
+}
+
+func (t *bodyTable) candidates(key string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		if first, ok := t.byName[key]; !ok || !yield(int(first)) {
+			return
+		}
+		for _, id := range t.namesakes[key] {
+			if !yield(int(id)) {
+				return
+			}
+		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 
 	"simrepl/sim/geom"
 )
@@ -197,8 +196,8 @@ func (f *Field) store(b Body, value any) {
 
 // noteStart makes start follow the position of a body that has not moved yet.
 func (b Body) noteStart() {
-	if b.kind.Moves && (b.w.time == 0 || b.row().added == b.w.time || b.State() < b.kind.Moving) {
-		b.table().rows.Edit(int(b.id)).start = b.Position()
+	if b.kind.Moves && (b.w.time == 0 || b.table().extras.At(b.ID()).added == b.w.time || b.State() < b.kind.Moving) {
+		b.editExtra().start = b.Position()
 	}
 }
 
@@ -232,14 +231,13 @@ func (b Body) Remove() error {
 	return nil
 }
 
-// CheckRange fails if a rule has taken a body's numbers past MaxMagnitude. It is for an Engine.
-func (w *World) CheckRange(kind KindID, id int, what string, p geom.Point) {
-	if !(math.Abs(p.X)+math.Abs(p.Y) <= MaxMagnitude) {
-		w.checkRange(kind, id, what, p)
-	}
+// NearLimit is a quick test that is true whenever CheckRange could fail.
+func NearLimit(p geom.Point) bool {
+	return !(float64(p.X*p.X)+float64(p.Y*p.Y) < MaxMagnitude*MaxMagnitude/2)
 }
 
-func (w *World) checkRange(kind KindID, id int, what string, p geom.Point) {
+// CheckRange fails if a rule has taken a body's numbers past MaxMagnitude. It is for an Engine.
+func (w *World) CheckRange(kind KindID, id int, what string, p geom.Point) {
 	if err := checkPoint(p); err != nil {
 		w.Fail(fmt.Errorf("the %s of %s: %w", what, w.Body(kind, id), err))
 	}

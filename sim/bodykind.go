@@ -130,7 +130,7 @@ func motionFields() []*Field {
 		},
 	}, {
 		Param: Param{Name: "start", Type: Point, Doc: "where it was before it first moved"},
-		Get:   func(b Body) any { return b.row().start },
+		Get:   func(b Body) any { return b.Start() },
 	}}
 }
 

@@ -45,7 +45,7 @@ func AppendRoster(dst []byte, w *World, id KindID) []byte {
 			listed++
 		}
 	}
-	dst = fmt.Appendf(slices.Grow(dst, 32*listed), "Num %s %d:\n", kind.Plural, listed)
+	dst = fmt.Appendf(slices.Grow(dst, 32*listed+1024), "Num %s %d:\n", kind.Plural, listed)
 	for b := range w.Bodies(id) {
 		if b.State() != Removed {
 			dst = append(b.AppendPosition(append(append(dst, b.Name()...), ' ')), '\n')

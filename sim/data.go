@@ -60,14 +60,14 @@ func (w *World) top(owner Body) *table {
 	if owner.w == nil {
 		return w.data
 	}
-	return owner.row().data
+	return owner.extra().data
 }
 
 func (w *World) putTop(owner Body, t *table) {
 	if owner.w == nil {
 		w.data = t
 	} else {
-		owner.table().rows.Edit(owner.ID()).data = t
+		owner.editExtra().data = t
 	}
 }
 

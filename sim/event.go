@@ -178,9 +178,11 @@ func (e *Event) nameThen(b Body) string {
 	if !b.Valid() {
 		return b.String()
 	}
-	row := b.row()
-	name := row.name
-	for former := row.former; former != nil && former.events > e.index; former = former.earlier {
+	name := b.Name()
+	if !e.w.renamed {
+		return name
+	}
+	for former := b.extra().former; former != nil && former.events > e.index; former = former.earlier {
 		name = former.name
 	}
 	return name

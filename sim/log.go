@@ -80,8 +80,13 @@ func (w *World) Count(kind string) int {
 }
 
 // Event returns an event by its position, from 0.
-func (w *World) Event(index int) Event {
-	e := Event{w: w, record: *w.log.records.At(index), index: index}
+func (w *World) Event(index int) (e Event) {
+	w.readEvent(&e, index)
+	return e
+}
+
+func (w *World) readEvent(e *Event, index int) {
+	e.w, e.record, e.index = w, *w.log.records.At(index), index
 	for slot, kind := range e.kind.bodyKinds {
 		x := *w.log.numbers.At(e.first + slot)
 		if kind != nil && int(x) < w.Len(kind.id) {
@@ -89,7 +94,6 @@ func (w *World) Event(index int) Event {
 		}
 		e.numbers[slot] = x
 	}
-	return e
 }
 
 // Events returns the events that have happened, in order.
@@ -118,19 +122,21 @@ func (w *World) happen(kind *EventKind, fields []float64, custom *customEvent) {
 	w.log.records.Append(r)
 	w.log.numbers.Append(fields...)
 	if w.narrating() || w.config.handlers[kind.Name] != nil {
-		w.announce(w.Event(w.events - 1))
+		var e Event
+		w.readEvent(&e, w.events-1)
+		w.announce(&e)
 	}
 	w.Work(4)
 }
 
 // announce prints an event and calls its handler.
-func (w *World) announce(e Event) {
+func (w *World) announce(e *Event) {
 	w.narrate(e)
 	if h := w.config.handlers[e.kind.Name]; h != nil {
 		w.keepWorded(e.kind)
 		outer := w.calling
 		w.calling = &h.origin
-		w.must(h.Func(e))
+		w.must(h.Func(*e))
 		w.calling = outer
 	}
 }

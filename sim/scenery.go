@@ -62,4 +62,4 @@ func (w *World) NextEventTime(from int) (time int, ok bool) {
 }
 
 // Start returns where a body that moves was before it first did.
-func (b Body) Start() geom.Point { return b.row().start }
+func (b Body) Start() geom.Point { return b.extra().start }

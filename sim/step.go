@@ -111,7 +111,7 @@ func (w *World) step(changed bool) bool {
 // start does time 0.
 func (w *World) start() {
 	w.started = true
-	w.narrate(Event{w: w, record: record{kind: w.game.roster, config: w.active}})
+	w.narrate(&Event{w: w, record: record{kind: w.game.roster, config: w.active}})
 	w.engine.Start()
 	w.finish()
 	if w.scripted {
@@ -126,7 +126,7 @@ func (w *World) advance() {
 	w.engine.Step()
 	if !w.replaying && (w.config.watchesSteps || w.Trace) {
 		w.closing = true
-		w.announce(Event{w: w, record: record{kind: w.game.step, time: w.time, config: w.active}})
+		w.announce(&Event{w: w, record: record{kind: w.game.step, time: w.time, config: w.active}})
 		w.closing = false
 	}
 	w.finish()

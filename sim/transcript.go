@@ -9,7 +9,7 @@ import (
 func (w *World) narrating() bool { return w.Output != nil && !w.Quiet && !w.replaying }
 
 // narrate adds e to the transcript that is written when the step is whole.
-func (w *World) narrate(e Event) {
+func (w *World) narrate(e *Event) {
 	if !w.narrating() {
 		return
 	}
@@ -20,13 +20,18 @@ func (w *World) narrate(e Event) {
 	text, err := w.scratch[:0], error(nil)
 	w.scratch = nil
 	if !w.JSON {
-		text, err = w.appendText(text, &e)
+		text, err = w.appendText(text, e)
 	} else if e.kind != w.game.step && e.kind != w.game.roster {
 		text, err = e.AppendJSON(text)
 	}
 	w.must(err)
-	if w.scratch = text; len(text) > 0 {
-		w.pending = append(append(w.pending, text...), '\n')
+	switch {
+	case len(text) == 0:
+		w.scratch = text
+	case len(w.pending) == 0:
+		w.pending, w.scratch = append(text, '\n'), w.pending
+	default:
+		w.pending, w.scratch = append(append(w.pending, text...), '\n'), text
 	}
 }
 
@@ -62,7 +67,9 @@ func (w *World) Flush() error {
 		return nil
 	}
 	text := w.pending
-	w.pending = w.pending[:0]
+	if w.pending = w.pending[:0]; cap(text) > 1<<20 {
+		w.pending = nil
+	}
 	_, err := w.Output.Write(text)
 	return err
 }

@@ -68,6 +68,7 @@ type clock struct {
 	outcome string // of the finish event, until the world goes on
 	events  int    // how much of the log has happened
 	edits   int    // how many checkpoints of edits made between steps led here
+	renamed bool   // some body has a former name
 	random  uint64
 	data    *table
 }
@@ -104,7 +105,7 @@ func (w *World) newState() {
 	w.state = state{bodies: make([]*bodyTable, len(w.game.Bodies))}
 	for i, kind := range w.game.Bodies {
 		bodies := &bodyTable{kind: kind}
-		w.bodies[i], w.stores = bodies, append(w.stores, &bodies.rows, &bodies.states)
+		w.bodies[i], w.stores = bodies, append(w.stores, &bodies.rows, &bodies.states, &bodies.extras)
 	}
 	w.engine = w.game.NewEngine(w)
 	w.stores = append(w.stores, w.engine.Stores()...)

@@ -11,6 +11,7 @@ import (
 type engine struct {
 	w        *sim.World
 	shapes   cow.Table[*geom.Polygon]
+	centers  cow.Table[geom.Point] // of the shapes, kept at hand
 	motions  cow.Table[motion]
 	pins     [2]cow.Table[pin]   // by axis; as long as the last asteroid that needs one
 	touching cow.List[geom.Pair] // the pairs that collided when last checked, in order
@@ -56,11 +57,12 @@ func newEngine(w *sim.World) sim.Engine {
 func engineOf(w *sim.World) *engine { return w.Engine().(*engine) }
 
 func (g *engine) Stores() []cow.Store {
-	return []cow.Store{&g.shapes, &g.motions, &g.pins[xAxis], &g.pins[yAxis], &g.touching, &g.play}
+	return []cow.Store{&g.shapes, &g.centers, &g.motions, &g.pins[xAxis], &g.pins[yAxis], &g.touching, &g.play}
 }
 
 func (g *engine) Append(sim.KindID) {
 	g.shapes.Append(nil)
+	g.centers.Append(geom.Point{})
 	g.motions.Append(motion{})
 }
 
@@ -110,7 +112,7 @@ func (g *engine) checkRange(id int, offset geom.Point) {
 }
 
 func (g *engine) reshape(id int, shape *geom.Polygon) {
-	*g.shapes.Edit(id), g.displace(id).offset = shape, geom.Point{}
+	*g.shapes.Edit(id), *g.centers.Edit(id), g.displace(id).offset = shape, shape.Center(), geom.Point{}
 	g.unpin(id, xAxis)
 	g.unpin(id, yAxis)
 	b, p := shape.Bounds(), &g.play.Value
@@ -129,14 +131,14 @@ func (g *engine) coordinate(id int, a axis) float64 {
 			return p.coordinate
 		}
 	}
-	return a.of((*g.shapes.At(id)).Center()) + offset
+	return a.of(*g.centers.At(id)) + offset
 }
 
 func (g *engine) setCoordinate(id int, a axis, coordinate float64) {
 	if coordinate == g.coordinate(id, a) {
 		return
 	}
-	center := a.of((*g.shapes.At(id)).Center())
+	center := a.of(*g.centers.At(id))
 	offset := coordinate - center
 	if m := g.displace(id); a == xAxis {
 		m.offset.X = offset

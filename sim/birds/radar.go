@@ -18,6 +18,7 @@ type radar struct {
 
 	blips   []blip   // the living pigs near the stretch, in file order
 	stretch geom.Box // where the bird's center may be for blips to hold
+	calm    geom.Box // a part of the stretch that no blip reaches into
 	radius  float64  // the bird's, for blips to hold; 0 if they do not
 	ahead   float64  // how many steps the next stretch covers
 	found   []int
@@ -94,19 +95,46 @@ func (g *engine) indexPigs() {
 
 // firstPigHit returns the first living pig that the bird hits, or nobody.
 func (g *engine) firstPigHit(b *bird) int {
+	if r := &g.radar; b.radius == r.radius && r.calm.Contains(b.center) {
+		return nobody
+	}
+	return g.searchBlips(b)
+}
+
+func (g *engine) searchBlips(b *bird) int {
 	r := &g.radar
 	if b.radius != r.radius || !r.stretch.Contains(b.center) {
 		g.scanAhead(b)
 	}
+	r.calm = r.stretch
 	for i := range r.blips {
-		if pig := r.blips[i].pig; r.blips[i].reach.Contains(b.center) && g.canHit(b, pig) {
-			return pig
+		blip := &r.blips[i]
+		if blip.reach.Contains(b.center) && g.canHit(b, blip.pig) {
+			r.calm = nowhere
+			return blip.pig
 		}
+		keepClear(&r.calm, &blip.reach, b.center)
 	}
-	if len(r.blips) > 16 {
-		g.w.Work(len(r.blips) / 16)
-	}
+	g.w.Work(len(r.blips) / 16)
 	return nobody
+}
+
+var nowhere = geom.Box{Min: geom.Point{X: 1}}
+
+// keepClear cuts calm back to the side of reach that p is farthest beyond. The
+// two may then share an edge, where no pig is hit since reach has slack.
+func keepClear(calm, reach *geom.Box, p geom.Point) {
+	left, right, below, above := reach.Min.X-p.X, p.X-reach.Max.X, reach.Min.Y-p.Y, p.Y-reach.Max.Y
+	switch max(left, right, below, above) {
+	case left:
+		calm.Max.X = min(calm.Max.X, reach.Min.X)
+	case right:
+		calm.Min.X = max(calm.Min.X, reach.Max.X)
+	case below:
+		calm.Max.Y = min(calm.Max.Y, reach.Min.Y)
+	default:
+		calm.Min.Y = max(calm.Min.Y, reach.Max.Y)
+	}
 }
 
 // forget drops a popped pig's blip, in time that grows with its place in the list.

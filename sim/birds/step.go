@@ -100,8 +100,10 @@ func (g *engine) move(id int, b *bird) {
 	velocity := b.velocity
 	velocity.Y -= g.w.Value(ruleGravity)
 	center := b.center.Add(velocity)
-	g.w.CheckRange(Bird, id, "speed", velocity)
-	g.w.CheckRange(Bird, id, "position", center)
+	if sim.NearLimit(velocity) || sim.NearLimit(center) {
+		g.w.CheckRange(Bird, id, "speed", velocity)
+		g.w.CheckRange(Bird, id, "position", center)
+	}
 	b.center, b.velocity = center, velocity
 }
 

@@ -77,7 +77,9 @@ func (g *engine) travel(id int) {
 func (g *engine) move(id int, r *rick) {
 	gravity := g.board(r.board).gravity
 	at := geom.Point{X: whole(r.at.X + r.velocity.X/gravity), Y: whole(r.at.Y + r.velocity.Y/gravity)}
-	g.w.CheckRange(Rick, id, "position", at)
+	if sim.NearLimit(at) {
+		g.w.CheckRange(Rick, id, "position", at)
+	}
 	r.at = at
 }
 

@@ -2,6 +2,7 @@ package ricks
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"simrepl/sim"
@@ -85,7 +86,18 @@ func (t *text) point(p geom.Point, comma string, number func([]byte, float64) []
 	t.bytes = append(number(append(number(append(t.bytes, '('), p.X), comma...), p.Y), ')')
 }
 
+// reserve makes room for about the roster's length, to spare growing by steps.
+func (t *text) reserve() {
+	const boardLines, obstacle, rickLine = 140, 12, 90
+	size := boardLines*t.g.boards.Len() + rickLine*t.g.ricks.Len()
+	for id := range t.g.boards.Len() {
+		size += obstacle * len(t.g.boards.At(id).obstacles.points)
+	}
+	t.bytes = slices.Grow(t.bytes, size)
+}
+
 func (t *text) boards() {
+	t.reserve()
 	for b := range t.g.w.Bodies(Board) {
 		if b.State() == sim.Removed {
 			continue
