@@ -103,9 +103,9 @@ func (s *screen) animate(speed float64) error {
 
 	// Erasing a frame and drawing the next go out in one write, or they would flicker.
 	out := bufio.NewWriterSize(s.options.Stdout, 256<<10)
-	out.WriteString(hideCursor)
+	fmt.Fprint(out, hideCursor)
 	defer out.Flush()
-	defer out.WriteString(showCursor)
+	defer fmt.Fprint(out, showCursor)
 
 	due := time.Now()
 	// linger shows the frame that was drawn for its time, and then takes it away.

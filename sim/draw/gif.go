@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"bufio"
 	"bytes"
 	"compress/lzw"
 	"encoding/binary"
@@ -15,7 +14,8 @@ import (
 // A GIF writes a looping animation one frame at a time, each holding only the
 // pixels that changed. (Package image/gif wants all frames in memory at once.)
 type GIF struct {
-	out      *bufio.Writer
+	file     io.Writer
+	out      bytes.Buffer // what has yet to go to the file
 	raster   *Raster
 	previous []uint8 // the pixels of the last frame
 	indexes  []uint8
@@ -37,7 +37,7 @@ const unchanged = 255
 
 // NewGIF returns a writer of frames that the raster paints. They must all be the same size.
 func NewGIF(w io.Writer, raster *Raster) *GIF {
-	g := &GIF{out: bufio.NewWriter(w), raster: raster, ramped: map[Color]bool{}}
+	g := &GIF{file: w, raster: raster, ramped: map[Color]bool{}}
 	theme := raster.Theme
 	g.palette = []color.NRGBA{theme.NRGBA(Field), theme.NRGBA(Paper), theme.NRGBA(Grid), theme.NRGBA(white)}
 	g.ramp(theme.NRGBA(Paper), theme.NRGBA(Ink), 6)
@@ -141,7 +141,7 @@ func (g *GIF) Frame(p *Picture, shown time.Duration) error {
 	g.packed.Reset()
 	g.lzw.Reset(&g.packed, lzw.LSB, 8)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		g.lzw.Write(g.indexes[y*frame.Rect.Dx():][area.Min.X:area.Max.X])
+		_, _ = g.lzw.Write(g.indexes[y*frame.Rect.Dx():][area.Min.X:area.Max.X]) // into memory
 	}
 	g.lzw.Close()
 	g.out.WriteByte(8)
@@ -149,7 +149,9 @@ func (g *GIF) Frame(p *Picture, shown time.Duration) error {
 		g.out.WriteByte(byte(len(block)))
 		g.out.Write(block)
 	}
-	return g.out.WriteByte(0) // reports any earlier failure too
+	g.out.WriteByte(0)
+	_, err = g.out.WriteTo(g.file)
+	return err
 }
 
 // changes fills g.indexes for a frame, and returns the rectangle outside which nothing changed.
@@ -190,6 +192,6 @@ func (g *GIF) changes(frame *image.RGBA) image.Rectangle {
 
 // Close ends the file.
 func (g *GIF) Close() error {
-	g.out.WriteByte(';')
-	return g.out.Flush()
+	_, err := io.WriteString(g.file, ";")
+	return err
 }

@@ -85,9 +85,9 @@ func (p *Picture) WriteSVG(w io.Writer, theme Theme, scale float64) error {
 			}
 		}
 		if clipped {
-			out.WriteString("</g>\n")
+			fmt.Fprint(out, "</g>\n")
 		}
 	}
-	out.WriteString("</svg>\n")
+	fmt.Fprint(out, "</svg>\n")
 	return out.Flush()
 }

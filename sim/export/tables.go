@@ -3,6 +3,7 @@ package export
 import (
 	"bufio"
 	"encoding/csv"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -82,12 +83,12 @@ func (j *job) json() (err error) {
 	separator := "\n"
 	var object []byte
 	add := func() error {
-		out.WriteString(separator)
+		fmt.Fprint(out, separator)
 		separator = ",\n"
 		_, err := out.Write(object)
 		return err
 	}
-	out.WriteByte('[')
+	fmt.Fprint(out, "[")
 	if j.Trace {
 		err = j.eachPosition(func(b sim.Body) error {
 			object = b.AppendPositionJSON(object[:0])
@@ -104,7 +105,7 @@ func (j *job) json() (err error) {
 	if err != nil {
 		return err
 	}
-	out.WriteString("\n]\n")
+	fmt.Fprint(out, "\n]\n")
 	return out.Flush()
 }
 

@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	mostTrails  = 150       // with more bodies moving, trails would hide them
-	mostCorners = 6000      // in all trails together
-	longestSpan = 20_000    // steps looked back over for one scene
-	mostWork    = 2_000_000 // bodies times steps looked at for one scene
+	mostTrails   = 150       // with more bodies moving, trails would hide them
+	mostCorners  = 6000      // in all trails together
+	longestTrail = 400       // corners
+	longestSpan  = 20_000    // steps looked back over for one scene
+	mostWork     = 2_000_000 // bodies times steps looked at for one scene
 )
 
 // trails holds where bodies have been, up to the time before next.
@@ -94,7 +95,7 @@ func (t *trails) extend(w *sim.World) error {
 		b, exists := w.Numbered(number)
 		if exists {
 			tr.add(scenery.Locate(b), t.side)
-			tr.trim(mostCorners / len(t.all))
+			tr.trim(min(longestTrail, mostCorners/len(t.all)))
 		}
 		if tr.seen != now {
 			delete(t.open, number)

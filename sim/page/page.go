@@ -59,7 +59,7 @@ func write(w io.Writer, title string, record func(io.Writer) error) error {
 			return err
 		}
 	}
-	out.WriteString("</body>\n</html>\n")
+	fmt.Fprint(out, "</body>\n</html>\n")
 	return out.Flush()
 }
 
@@ -71,7 +71,7 @@ func WriteLive(w io.Writer) error { return write(w, "simrepl", nil) }
 // Frames is to call add with the JSON of the frame at each of the times, and then return that of the run.
 func WriteRecording(w io.Writer, title string, times []int, speed float64, frames func(add func(frame []byte) error) (run []byte, err error)) error {
 	return write(w, title, func(out io.Writer) error {
-		io.WriteString(out, `<script id="recording" type="application/gzip">`)
+		fmt.Fprint(out, `<script id="recording" type="application/gzip">`)
 		encoded := base64.NewEncoder(base64.StdEncoding, out)
 		zipped := gzip.NewWriter(encoded)
 		run, err := frames(func(frame []byte) error {

@@ -104,6 +104,9 @@ func (s *Session) Hold() { s.held = true }
 // Linger ends a script. After Hold it serves requests until Ctrl-C or a limit,
 // and returns that *sandbox.Stop; otherwise it returns nil at once.
 func (s *Session) Linger() error {
+	if s.held && cli.IsTerminal(s.Env.Stdout) {
+		s.Notef("Serving the page; Ctrl-C ends it.")
+	}
 	err := s.Out.Flush()
 	for s.held && err == nil {
 		select {

@@ -104,7 +104,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, "/"+s.token+"/", http.StatusFound)
 	case r.Method == http.MethodGet && name == "":
 		header.Set("Content-Type", "text/html; charset=utf-8")
-		_ = page.WriteLive(w) // the tab has gone
+		_ = page.WriteLive(w) // the tab may have gone
 	case r.Method == http.MethodGet && name == "state":
 		s.serveState(w, r)
 	case r.Method == http.MethodPost && name == "command":
@@ -131,7 +131,7 @@ func (s *Server) serveState(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Content-Length", strconv.Itoa(len(state)))
-	w.Write(state)
+	_, _ = w.Write(state) // the tab may have gone
 }
 
 func (s *Server) serveCommand(w http.ResponseWriter, r *http.Request) {
