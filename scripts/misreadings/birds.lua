@@ -261,21 +261,12 @@ M.touching_leaves = {
 
 M.center_leaves = {
   says = "You test the bird's center against the edges, but it leaves as soon as its rim is past one.",
-  apply = function(w)
-    tweak.narrow(w, "outside", function(bird, _, outside)
-      return tweak.pretend(bird, "radius", tweak.nothing, outside, bird)
-    end)
-  end,
+  apply = function(w) tweak.margin(w, "outside", function(bird) return bird.radius end) end,
 }
 
 M.wholly_outside = {
   says = "You wait until the whole bird is outside, but it leaves as soon as any part is.",
-  apply = function(w)
-    tweak.narrow(w, "outside", function(bird)
-      local x, y, r, rules = bird.x, bird.y, bird.radius, bird.world.rules
-      return x + r < 0 or y + r < 0 or x - r > rules.width or y - r > rules.height
-    end)
-  end,
+  apply = function(w) tweak.margin(w, "outside", function(bird) return 2 * bird.radius end) end,
 }
 
 M.adds_radius_at_zero = {

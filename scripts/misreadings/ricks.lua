@@ -54,20 +54,6 @@ local function round_halves(w, round)
   end)
 end
 
---- Makes Ricks reach an edge only if they still do from further in.
----@param w RicksWorld
----@param margin fun(rick: Rick): number
-local function edge_with_margin(w, margin)
-  tweak.narrow(w, "edge", function(rick, _, edge)
-    local x, y, by, rules = rick.x, rick.y, margin(rick), rick.world.rules
-    rick.x = x < rules.width / 2 and x + by or x - by
-    rick.y = y < rules.height / 2 and y + by or y - by
-    local reached = edge(rick)
-    rick.x, rick.y = x, y
-    return reached
-  end)
-end
-
 ---@param w RicksWorld
 ---@param mistaken table<string, string>
 local function swap_edges(w, mistaken)
@@ -323,18 +309,19 @@ M.crash_keeps_direction = {
 M.edge_forgets_length = {
   says = "You test only a Rick's top-left corner against the edges; add his length for the right and bottom ones.",
   apply = function(w)
-    tweak.narrow(w, "edge", function(rick, _, edge) return tweak.pretend(rick, "length", tweak.nothing, edge, rick) end)
+    local point = 1e-300 -- a length of 0 is refused
+    tweak.narrow(w, "edge", function(rick, _, edge) return tweak.pretend(rick, "length", point, edge, rick) end)
   end,
 }
 
 M.touch_misses_edge = {
   says = "You use < and > at the edges, but a Rick who only touches one goes through too.",
-  apply = function(w) edge_with_margin(w, function() return tweak.hair end) end,
+  apply = function(w) tweak.margin(w, "edge", function() return tweak.hair end) end,
 }
 
 M.wholly_outside = {
   says = "You wait until a Rick's whole square is over the edge, but he goes through as soon as he touches it.",
-  apply = function(w) edge_with_margin(w, function(rick) return rick.length end) end,
+  apply = function(w) tweak.margin(w, "edge", function(rick) return rick.length end) end,
 }
 
 M.wrong_edge_at_corner = {

@@ -6,9 +6,6 @@
 
 local tweak = {}
 
---- A size that adds nothing to a coordinate; 0 itself is refused.
-tweak.nothing = 1e-300
-
 --- Enough to break an exact tie, and too little to change anything else.
 tweak.hair = 1e-9
 
@@ -21,6 +18,21 @@ function tweak.narrow(w, rule, test)
   w.rules[rule] = function(a, b)
     return old(a, b) and test(a, b, old) or nil
   end
+end
+
+--- Makes a body reach an edge only if it still does from further in.
+---@param w World
+---@param rule string
+---@param margin fun(body: Body): number
+function tweak.margin(w, rule, margin)
+  tweak.narrow(w, rule, function(body, _, old)
+    local x, y, by, rules = body.x, body.y, margin(body), body.world.rules
+    body.x = x < rules.width / 2 and x + by or x - by
+    body.y = y < rules.height / 2 and y + by or y - by
+    local reached = old(body)
+    body.x, body.y = x, y
+    return reached
+  end)
 end
 
 --- Replaces a rule by a function that is given the old one first.

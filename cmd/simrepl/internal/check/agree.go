@@ -21,9 +21,11 @@ func (j *judge) numbersAgree(got, want number) bool {
 	case gap <= slack*max(1, math.Abs(want.value)/1000):
 		return true
 	case want.decimals == 0:
-		return false
+		// A sum that falls a hair short of 1000 prints here as 1000, and by %d as 999.
+		agrees := gap == 1 && j.occurs(func(x float64) bool { return math.Abs(x-want.value) < slack && math.Trunc(x) == got.value })
+		j.rough = j.rough || agrees
+		return agrees
 	case got.decimals == 0:
-		// A printed 3.0 may have been 2.96, which truncates to 2; but so may a wrong result.
 		agrees := gap <= 0.5 || got.value == math.Trunc(want.value)
 		j.rough = j.rough || agrees
 		return agrees
@@ -31,12 +33,12 @@ func (j *judge) numbersAgree(got, want number) bool {
 		return gap <= unit/2+slack
 	}
 	// Python 2 rounds 1.25 up and %.1f rounds it down.
-	return math.Abs(gap-unit) < slack && j.occurs((got.value+want.value)/2)
+	return math.Abs(gap-unit) < slack && j.occurs(func(x float64) bool { return math.Abs(x-(got.value+want.value)/2) < slack })
 }
 
-// occurs reports whether x is a number of the run at present.
-func (j *judge) occurs(x float64) bool {
-	w, near := j.w, func(y float64) bool { return math.Abs(x-y) < 1e-9 }
+// occurs reports whether some number of the run at present, before rounding, is near.
+func (j *judge) occurs(near func(x float64) bool) bool {
+	w := j.w
 	for i := w.EventCount() - 1; i >= 0 && w.Event(i).Time() >= w.Time()-1; i-- {
 		for _, kind := range w.Game().Events {
 			if slices.ContainsFunc(kind.Fields, func(p sim.Param) bool { return near(w.Event(i).Number(p.Name)) }) {
@@ -78,6 +80,9 @@ func sameName(a, b name) bool { return a == b }
 func (j *judge) factsAgree(got, want facts) bool {
 	rough := j.rough
 	agree := within(got.names, want.names, sameName) && within(got.numbers, want.numbers, j.numbersAgree)
+	if (len(got.names)-len(want.names))*(len(got.numbers)-len(want.numbers)) < 0 { // a name for one of digits?
+		agree = agree && within(got.mentions, want.mentions, sameName)
+	}
 	if !agree {
 		j.rough = rough
 	}
@@ -96,7 +101,7 @@ func (j *judge) compareRecords(got, want *record) *mismatch {
 	heads := &mismatch{got.head(), want.head()}
 	switch {
 	case got.kind != want.kind && got.kind != "",
-		got.time != want.time && got.time != noTime && want.time != noTime,
+		timesDiffer(got.time, want.time),
 		got.outcome != want.outcome && got.outcome != "" && want.outcome != "",
 		got.kind == "" && (len(heads.got.names) != len(heads.want.names) || len(heads.got.numbers) != len(heads.want.numbers)),
 		!j.factsAgree(heads.got.facts, heads.want.facts):
@@ -108,7 +113,7 @@ func (j *judge) compareRecords(got, want *record) *mismatch {
 		if at < 0 {
 			at = slices.IndexFunc(unpaired, func(d item) bool { return d.label == wanted.label })
 		}
-		if at >= 0 && !j.itemsAgree(unpaired[at], wanted) {
+		if at >= 0 && (timesDiffer(unpaired[at].time, wanted.time) || !j.itemsAgree(unpaired[at], wanted)) {
 			return &mismatch{unpaired[at].line, wanted.line}
 		} else if at >= 0 {
 			unpaired = slices.Delete(unpaired, at, at+1)

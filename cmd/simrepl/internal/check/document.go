@@ -177,12 +177,15 @@ func (p *parse) takeDetail(l *line, found *pattern) {
 			to = last
 		}
 	}
-	if to == nil || to.kind != "" && to.kind != found.kind || l.time != noTime && l.time != to.time && to.time != noTime {
+	if to == nil || to.kind != "" && to.kind != found.kind ||
+		timesDiffer(l.time, to.time) && (found.role == status || to.head().number != l.number-1) {
 		p.takeUnknown(l)
 		return
 	}
 	to.lines, p.used[l.number] = append(to.lines, item{line: l, label: found.label}), true
 }
+
+func timesDiffer(a, b int) bool { return a != b && a != noTime && b != noTime }
 
 func (p *parse) takeEntry(l *line, found *pattern) {
 	label := found.label
@@ -227,7 +230,7 @@ func (p *parse) takeInEnding(l *line, found *pattern) {
 		p.takeNames(l)
 	case found != nil && found.role == status && p.section != "caught":
 		p.open.items, p.used[l.number] = append(p.open.items, item{line: l, label: "alive"}), true
-	case p.section != "" && !hasStem(l.words, "debug|dbg"):
+	case p.section != "" && l.time == noTime && !hasStem(l.words, "debug|dbg"):
 		p.takeNames(l)
 	}
 }
@@ -240,8 +243,8 @@ func (p *parse) takeNames(l *line) {
 		if found := slices.IndexFunc(l.mentions, func(n name) bool { return !strings.EqualFold(n.text, "rick") }); found > 0 {
 			mentions = l.mentions[found : found+1]
 		}
-	} else if !l.leads && !strings.ContainsAny(l.text, ":[") {
-		return
+	} else if len(l.names)+len(l.numbers) > len(mentions) || !l.leads && !strings.ContainsAny(l.text, ":[") {
+		return // it says more than who
 	} else if _, list, ok := strings.Cut(l.text, ":"); ok && isBlank(list) {
 		return // a heading, in which a word happens to be a name
 	}

@@ -78,7 +78,7 @@ func (r *reader) compareText(o *output, student *document, t *transcript) (Verdi
 		switch next, _ := r.nextWorded(got); {
 		case g.words == w.words && len(g.names) == len(w.names) && len(g.numbers) == len(w.numbers):
 			return Wording, differenceOf(g, w, "the lines are in another order")
-		case !student.used[g.number] && (next != nil && next.shape() == w.shape() || !resembles(g, w)):
+		case next != nil && next.shape() == w.shape() && resembles(next, w), !student.used[g.number] && !resembles(g, w):
 			return Wording, differenceOf(g, w, "this line is extra (a debugging print?)")
 		case !resembles(g, w):
 			return Wording, differenceOf(g, w, "the expected line is missing")
@@ -89,13 +89,14 @@ func (r *reader) compareText(o *output, student *document, t *transcript) (Verdi
 
 // resembles reports whether two lines seem to be about the same thing.
 func resembles(a, b *line) bool {
-	if a.time != b.time && a.time != noTime && b.time != noTime {
+	if timesDiffer(a.time, b.time) {
 		return false
 	}
 	if len(a.names)+len(b.names) > 0 {
 		return len(a.names) > 0 && len(b.names) > 0 && within(a.names, b.names, sameName)
 	}
-	return slices.ContainsFunc(strings.Fields(a.words), func(word string) bool { return slices.Contains(strings.Fields(b.words), word) })
+	words := strings.Fields(b.words)
+	return slices.ContainsFunc(strings.Fields(a.words), func(word string) bool { return slices.Contains(words, word) })
 }
 
 // nextWorded returns the first row that has a word, name or number, and the rows after it.

@@ -28,6 +28,9 @@ type name struct {
 type facts struct {
 	names   []name // in order within each kind of body
 	numbers []number
+
+	// A name made of digits cannot be told from a number, so it is among the numbers.
+	mentions []name // the names as they come, those of digits too
 }
 
 // A line is a row taken apart.
@@ -39,9 +42,6 @@ type line struct {
 
 	words    string // in lower case, each after a space; names are left out
 	allWords string // with the names, one of which may be a word of the wording
-
-	// A name made of digits cannot be told from a number, so it is among the numbers.
-	mentions []name // the names, those of digits too
 	leads    bool   // a name comes first
 }
 
@@ -145,7 +145,7 @@ func numberAt(text string) (n number, length int) {
 // timeAt reads the likes of "Time 5", "time: 5" and "t=5".
 func timeAt(text string) (time, length int) {
 	word := text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsLetter))]
-	if !strings.EqualFold(word, "time") && !strings.EqualFold(word, "step") && !strings.HasPrefix(text, "t=") {
+	if !slices.Contains([]string{"time", "step", "tick", "turn", "frame"}, strings.ToLower(word)) && !strings.HasPrefix(text, "t=") {
 		return noTime, 0
 	}
 	rest := strings.TrimLeft(text[len(word):], " :=,'")
@@ -168,6 +168,7 @@ func (s *scanner) scan(r row, cut bool) *line {
 		switch {
 		case timeLength > 0 && l.time == noTime && (first || nameLength < timeLength):
 			size, l.time, l.formal = timeLength, time, first
+			words, allWords = append(words, " time"...), append(allWords, " time"...)
 		case nameLength > numberLength:
 			if size = nameLength; !cut || size < len(rest) || !s.beginsAnother(body) {
 				l.names, l.mentions, l.leads = append(l.names, body), append(l.mentions, body), l.leads || first

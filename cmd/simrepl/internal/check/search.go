@@ -5,6 +5,7 @@ import (
 
 	"simrepl/cmd/simrepl/internal/misread"
 	"simrepl/sim"
+	"simrepl/sim/geom"
 )
 
 // A search looks for the misreadings that reproduce the student's results.
@@ -12,13 +13,12 @@ type search struct {
 	*comparison
 	lab   *misread.Lab
 	trial misread.Trial
-	seed  maphash.Seed
 	spent int64
 
 	// Those in rough need the student to have printed fewer decimals, too.
 	exact, rough []candidate
 	untried      []Untried
-	unfinished   bool // there were too many pairs to try
+	unfinished   bool // there were too many to try
 }
 
 // A candidate is a misreading, or a pair, whose run has all the student's results.
@@ -27,40 +27,70 @@ type candidate struct {
 	cutOff      bool // the run goes on where the output stops
 }
 
-// A trace sums up a run for as long as it agreed with the student's output.
-type trace struct {
-	text  uint64
-	state uint64
+// A probe is what the run of one misreading, or of none, showed for as long as it agreed with the output.
+type probe struct {
+	misreading *misread.Misreading
+	hash       uint64 // of the text and the bodies after every step
+	progress   int    // how many of the student's records and listings it has
+	tests      uint64 // a bit for each test among the rules that it replaces
 }
 
-// try runs misreadings until they first differ from the student's output.
-func (s *search) try(misreadings ...*misread.Misreading) (trace, error) {
+// try runs misreadings until they first differ from the student's output. After each step it calls look, if not nil.
+func (s *search) try(look func(w *sim.World, printed []byte), misreadings ...*misread.Misreading) (*follower, error) {
 	f := &follower{comparison: s.comparison}
-	var text, state maphash.Hash
-	text.SetSeed(s.seed)
-	state.SetSeed(s.seed)
 	trial := s.trial
 	trial.Misreadings = misreadings
 	trial.Watch = func(w *sim.World, printed []byte) bool {
-		text.Write(printed)
+		if look != nil {
+			look(w, printed)
+		}
 		return f.watch(w, printed)
 	}
-	w, spent, err := s.lab.Run(trial)
-	if s.spent += spent; err != nil {
-		return trace{}, err
-	}
-	maphash.WriteComparable(&state, w.Time())
-	for b := range w.Moving() {
-		maphash.WriteComparable(&state, [...]any{b.Position(), b.Velocity()})
-	}
+	_, spent, err := s.lab.Run(trial)
+	s.spent += spent
 	switch found := (candidate{misreadings, f.cutOff != nil}); {
-	case f.differs != nil || len(misreadings) == 0:
+	case err != nil || f.differs != nil || len(misreadings) == 0:
 	case f.rough:
 		s.rough = append(s.rough, found)
 	default:
 		s.exact = append(s.exact, found)
 	}
-	return trace{text.Sum64(), state.Sum64()}, nil
+	return f, err
+}
+
+// probe tries one misreading, or none.
+func (s *search) probe(seed maphash.Seed, misreadings ...*misread.Misreading) (*probe, error) {
+	p := &probe{}
+	f, err := s.try(func(w *sim.World, printed []byte) {
+		p.hash = p.hash*31 + maphash.Bytes(seed, printed)
+		for b := range w.Moving() {
+			p.hash = p.hash*31 + maphash.Comparable(seed, [...]geom.Point{b.Position(), b.Velocity()})
+		}
+	}, misreadings...)
+	if err != nil {
+		return nil, err
+	}
+	p.progress = f.next + f.listed
+	for i, rule := range s.lab.Game.Rules {
+		if _, changed := f.w.RuleValue(rule); changed && rule.Builtin != nil && rule.Builtin.Result != nil {
+			p.tests |= 1 << i
+		}
+	}
+	return p, nil
+}
+
+// mayCombine reports whether two misreadings could together get further than the right run.
+// One that changes nothing by then cannot start the difference, or mend the other's too early one.
+func mayCombine(a, b, right *probe) bool {
+	switch idleA, idleB := a.hash == right.hash, b.hash == right.hash; {
+	case a.tests&b.tests != 0: // two changes to one test can do what neither does
+		return true
+	case idleA:
+		return !idleB && b.progress >= right.progress
+	case idleB:
+		return a.progress >= right.progress
+	}
+	return true
 }
 
 // run tries each misreading and, unless one is enough or pairs is false, each pair.
@@ -69,41 +99,40 @@ func (s *search) run(pairs bool) error {
 	if err != nil {
 		return err
 	}
-	s.seed = maphash.MakeSeed()
-	right, err := s.try()
+	seed := maphash.MakeSeed()
+	right, err := s.probe(seed)
 	if err != nil {
 		return err
 	}
 	budget := 12 * s.trial.Allowance
-	var sound []*misread.Misreading
-	matters := map[*misread.Misreading]bool{} // alone, it changes the run by the student's first wrong result
+	var probes []*probe
 	for _, m := range catalogue {
-		if s.spent > budget {
-			s.unfinished = true
+		if s.unfinished = s.spent > budget; s.unfinished {
 			return nil
 		}
-		switch t, err := s.try(m); {
+		switch p, err := s.probe(seed, m); {
 		case s.lab.Stopped() != nil:
 			return s.lab.Stopped()
 		case err != nil:
 			s.untried = append(s.untried, Untried{m.Name, firstLine(err)})
 		default:
-			sound, matters[m] = append(sound, m), t != right
+			p.misreading = m
+			probes = append(probes, p)
 		}
 	}
-	// With whole numbers throughout, nearly any pair fits that has a rough single in it.
 	if len(s.exact)+len(s.rough) > 0 || !pairs {
 		return nil
 	}
-	for i, a := range sound {
-		for _, b := range sound[i+1:] {
-			if !matters[a] && !matters[b] {
+	for i, a := range probes {
+		for _, b := range probes[i+1:] {
+			if !mayCombine(a, b, right) {
 				continue
 			}
 			if s.unfinished = s.spent > budget; s.unfinished {
 				return nil
 			}
-			if _, err := s.try(a, b); err != nil && s.lab.Stopped() != nil { // two that do not go together explain nothing
+			// Two that fail together explain nothing.
+			if _, err := s.try(nil, a.misreading, b.misreading); err != nil && s.lab.Stopped() != nil {
 				return s.lab.Stopped()
 			}
 		}
