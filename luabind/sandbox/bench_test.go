@@ -25,6 +25,8 @@ var workloads = []struct{ name, source string }{
 		local text, n = table.concat(parts, "\n"), 0
 		for _ = 1, 3 do for word in text:gmatch("%a+") do n = n + #word:upper():sub(2) end end
 		for i = 1, 1000 do n = n + tonumber(parts[i]:match("%d+")) + #parts[i]:gsub("%s", "_") end`},
+	{"length", `local t = {} for i = 1, 50000 do t[#t + 1] = i end`},
+	{"appending", `local s = "" for _ = 1, 5000 do s = s .. "ab" end`},
 	{"pcall", `local function f(i) if i % 20 == 0 then error("x") end return i end for i = 1, 30000 do pcall(f, i) end`},
 	{"coroutines", `local f = coroutine.wrap(function() for i = 1, 20000 do coroutine.yield(i) end end) for _ = 1, 20000 do f() end`},
 }

@@ -61,7 +61,7 @@ func TestHints(t *testing.T) {
 		{"if a then x = 1\nelif b then end", "Lua spells it 'elseif'"},
 		{"for i in range(10):\n  print(i)", "Lua's blocks have no colon"},
 		{"def f(x):", "function name(a, b)"},
-		{"fucntion f() end", "did you mean 'function'?"},
+		{"funcion f() end", "did you mean 'function'?"},
 		{"x = [1, 2]", "a list is written with braces"},
 		{"x = {a: 1}", "name = value"},
 		{"if x = 1 then end", "compare with =="},

@@ -90,6 +90,11 @@ func TestMemoryLimit(t *testing.T) {
 	r.expect("for i = 1, 200 do local garbage = ('x'):rep(1e6) end local t = {} t[6e7] = 1 print(t[6e7])", "1")
 }
 
+func TestRemovedItemsAreFreed(t *testing.T) {
+	limited(t, sandbox.Limits{MaxMemory: 32 << 20}).expect(`local lists = {}
+		for i = 1, 100 do lists[i] = {("x"):rep(1e6)} table.remove(lists[i]) end print(#lists)`, "100")
+}
+
 func TestListsOutgrowTheArrayPart(t *testing.T) {
 	r := limited(t, sandbox.Limits{MaxMemory: 64 << 20})
 	r.L.SetGlobal("n", lua.LNumber(lua.MaxArrayIndex+10))

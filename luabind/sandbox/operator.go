@@ -42,6 +42,12 @@ func join(L *lua.LState, first, last int) lua.LValue {
 			size += len(text)
 		}
 	}
+	if a, ok := L.Get(first).(lua.LString); ok && last == first+1 && size < copyPiece {
+		if b, ok := L.Get(last).(lua.LString); ok {
+			reserve(L, size)
+			return a + b // unlike a buffer, this need not clear its memory first
+		}
+	}
 	out := newBuffer(L, size)
 	for i := first; i <= last; i++ {
 		out.addValue(L.Get(i))

@@ -189,8 +189,9 @@ func randomTableCalls(d dice) string {
 	})
 }
 
+// randomPowers shows fewer digits of log10, since C's is not correctly rounded.
 func randomPowers(d dice) string {
-	return fmt.Sprintf("local x, y, n = %.4f, %.3f, %d print(x ^ y, x ^ n, (1 + x / 500) ^ (n * 20), (-x) ^ n, math.log10(x), n %% x, 10 ^ n, 3 ^ 40)",
+	return fmt.Sprintf("local x, y, n = %.4f, %.3f, %d print(x ^ y, x ^ n, (1 + x / 500) ^ (n * 20), (-x) ^ n, ('%%.9f'):format(math.log10(x)), n %% x, 10 ^ n, 3 ^ 40)",
 		0.001+d.Float64()*20, d.Float64()*40-20, d.IntN(200)-100)
 }
 

@@ -107,7 +107,10 @@ func (p plainTable) Remove(L *lua.LState, pos int) lua.LValue {
 	n := border(L, p.table)
 	if n < lua.MaxArrayIndex {
 		spend(L, (n-pos)/bytesPerInstruction)
-		return p.table.Remove(pos)
+		removed := p.at(pos)
+		p.table.RawSetInt(pos, lua.LNil) // or a last slot would keep its value alive
+		p.table.Remove(pos)
+		return removed
 	}
 	removed := p.at(pos)
 	for i := pos; i <= n; i++ {

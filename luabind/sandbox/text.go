@@ -87,7 +87,10 @@ type buffer struct {
 	bytes []byte
 }
 
-const scratchSize = 4096
+const (
+	scratchSize = 4096
+	copyPiece   = 8 << 20 // bytes copied between two looks at the meter
+)
 
 func newBuffer(L *lua.LState, size int) buffer {
 	s := sandboxOf(L)
@@ -113,9 +116,8 @@ func (b *buffer) grow(more int) {
 
 // appendInPieces copies into room that b already has, and heeds a stop on the way.
 func appendInPieces[Text string | []byte](b *buffer, text Text) {
-	const piece = 8 << 20
-	for ; len(text) > piece; text = text[piece:] {
-		b.bytes = append(b.bytes, text[:piece]...)
+	for ; len(text) > copyPiece; text = text[copyPiece:] {
+		b.bytes = append(b.bytes, text[:copyPiece]...)
 		spend(b.L, 0)
 	}
 	b.bytes = append(b.bytes, text...)

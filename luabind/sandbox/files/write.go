@@ -175,8 +175,8 @@ func (p *Policy) replace(t target, fill func(io.Writer) error) error {
 	if err != nil {
 		return Describe(t.path, err)
 	}
-	defer root.Remove(draft)
-	defer file.Close() // fill may panic, as a Lua error does
+	defer func() { _ = root.Remove(draft) }() // it is gone already if all went well
+	defer file.Close()                        // fill may panic, as a Lua error does
 	if t.old != nil {
 		if err := file.Chmod(t.old.Mode().Perm()); err != nil {
 			return Describe(t.path, err)

@@ -42,9 +42,10 @@ func (r *rewriter) exprPasses(expr ast.Expr) ast.Expr {
 	case *ast.StringConcatOpExpr:
 		return r.callConcat(e)
 	case *ast.ArithmeticOpExpr:
-		if e.Operator == "%" {
+		switch e.Operator {
+		case "%":
 			return r.callModulo(e)
-		} else if e.Operator == "^" {
+		case "^":
 			return r.callPower(e)
 		}
 	case *ast.UnaryLenOpExpr:
