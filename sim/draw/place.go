@@ -106,6 +106,12 @@ func (p *placer) place(s *Shape, layer Layer, weight float64) (extent geom.Box, 
 	}
 
 	radius := max(extent.Max.X-extent.Min.X, extent.Max.Y-extent.Min.Y) / 2
+	if layer != Custom && weight < 0.5 && radius < p.em/2 && s.Fill != None && !p.inTerminal() {
+		// In a throng, small shapes read better as plain spots, and paint in half the time.
+		if item.Stroke = None; s.Fill&tones == wash {
+			item.Fill = s.Fill.Soft()
+		}
+	}
 	switch least := s.Symbol.radius() * p.em * weight; {
 	case s.Kind == Text:
 		p.addText(s, item.At)
