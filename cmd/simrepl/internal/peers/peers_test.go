@@ -129,7 +129,10 @@ func BenchmarkRunBesideChipmunk(b *testing.B) {
 			print(1e9 * (os.clock() - start) / #w.asteroids / w.time)`)
 		race(b, "ns/body-step",
 			func() float64 { return number(b, run(b, simrepl, "--allow", filepath.Dir(w.Files[0]), script)) },
-			func() float64 { return number(b, strings.Split(run(b, chipmunk, w.Files[0]), "\n")[1]) })
+			func() float64 {
+				_, figure, _ := strings.Cut(run(b, chipmunk, w.Files[0]), "pair-steps")
+				return number(b, figure)
+			})
 	})
 }
 
