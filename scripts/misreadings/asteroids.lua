@@ -107,15 +107,8 @@ M.swaps_dx_and_dy = {
   end,
 }
 
-M.clock_ahead = {
-  says = "Your clock is one ahead: the first move happens at time 1, not at time 2.",
-  apply = tweak.start_late,
-}
-
-M.clock_behind = {
-  says = "Your clock is one behind: the first move happens at time 1, not at time 0.",
-  apply = tweak.start_early,
-}
+M.clock_ahead = tweak.clock_ahead
+M.clock_behind = tweak.clock_behind
 
 -- The center
 

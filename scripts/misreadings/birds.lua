@@ -66,15 +66,8 @@ M.whole_speeds = {
   apply = function(w) tweak.whole_speeds(w.birds) end,
 }
 
-M.clock_ahead = {
-  says = "Your clock is one ahead: the first move happens at time 1, not at time 2.",
-  apply = tweak.start_late,
-}
-
-M.clock_behind = {
-  says = "Your clock is one behind: add 1 to the time before the bird moves, not after the checks.",
-  apply = tweak.start_early,
-}
+M.clock_ahead = tweak.clock_ahead
+M.clock_behind = tweak.clock_behind
 
 M.truncates_position = {
   says = "You cut the position to whole numbers after each move, but it keeps its fraction.",

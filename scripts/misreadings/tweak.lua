@@ -87,6 +87,28 @@ function tweak.this_step(world, test)
   end
 end
 
+--- Reports whether a Rick had a part in an event of this step.
+---@param rick Rick
+---@param kind string
+---@return boolean
+function tweak.just_had(rick, kind)
+  return tweak.this_step(rick.world, function(event)
+    return event.kind == kind and (event.rick == rick or event.a == rick or event.b == rick)
+  end) ~= nil
+end
+
+--- Multiplies the speed that a rule leaves a Rick with.
+---@param w RicksWorld
+---@param rule string
+---@param along_x number
+---@param along_y number
+function tweak.scale_after(w, rule, along_x, along_y)
+  tweak.wrap(w, rule, function(old, rick, point)
+    old(rick, point)
+    rick.dx, rick.dy = rick.dx * along_x, rick.dy * along_y
+  end)
+end
+
 --- Makes the ending state another time than the one at which it came.
 ---@param w World
 ---@param stated fun(event: Event): integer
@@ -104,22 +126,28 @@ function tweak.misdate_ending(w, stated)
   end
 end
 
---- Makes every event come a step later: nothing moves in the first.
----@param w World
-function tweak.start_late(w)
-  tweak.wrap(w, "move", function(move, body)
-    if body.world.time > 1 then move(body) end
-  end)
-end
+--- Every event comes a step later, in any game.
+---@type Misreading
+tweak.clock_ahead = {
+  says = "Your clock is one ahead: the first move happens at time 1, not at time 2.",
+  apply = function(w)
+    tweak.wrap(w, "move", function(move, body)
+      if body.world.time > 1 then move(body) end
+    end)
+  end,
+}
 
---- Makes every event come a step sooner: the first has two moves.
----@param w World
-function tweak.start_early(w)
-  tweak.wrap(w, "move", function(move, body)
-    if body.world.time == 1 then move(body) end
-    move(body)
-  end)
-end
+--- Every event comes a step sooner, in any game.
+---@type Misreading
+tweak.clock_behind = {
+  says = "Your clock is one behind: add 1 to the time before the move, not after the checks.",
+  apply = function(w)
+    tweak.wrap(w, "move", function(move, body)
+      if body.world.time == 1 then move(body) end
+      move(body)
+    end)
+  end,
+}
 
 --- Rounds toward zero, as Python's int does.
 ---@param x number

@@ -20,7 +20,7 @@ import (
 
 // The bounds of the search. They count work, not time, so that a seed gives the same cases everywhere.
 const (
-	maxDrafts    = 6000
+	maxDrafts    = 3000
 	maxWorlds    = 600         // that one misreading is tried on
 	maxRivalries = 40          // worlds that expose it, in search of one that singles it out
 	maxSteps     = 5000        // of a case

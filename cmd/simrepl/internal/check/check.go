@@ -39,14 +39,14 @@ func diagnose(lab *misread.Lab, bodies *sim.World, o *output) (*Report, error) {
 			return report.matched(t), nil
 		}
 	}
-	for _, t := range transcripts {
+	c.reader = newReader(worlds[0])
+	for i, t := range transcripts {
 		if next, ok := o.stopsShortOf(t); ok {
-			report.Wording = t.wording
-			return report.stopsShort(o, &line{row: next}), nil
+			report.Wording, c.right = t.wording, worlds[i]
+			return report.stopsShort(o, c.next(c.reader.scan(next, false))), nil
 		}
 	}
 
-	c.reader = newReader(worlds[0])
 	closest := c.reader.closest(o, transcripts)
 	report.Wording, c.right = closest.wording, worlds[slices.Index(transcripts, closest)]
 	student, err := c.readStudent(closest)
@@ -126,7 +126,7 @@ func (c *checker) compareResults(report *Report, student *document, right *trans
 		report.wrong(first, c.why(first), found, student.ended)
 		report.Untried, report.Unfinished = s.untried, s.unfinished
 	case f.cutOff != nil:
-		report.stopsShort(c.output, f.cutOff.want)
+		report.stopsShort(c.output, c.next(f.cutOff.want))
 	default:
 		report.misworded(c.reader.compareText(c.output, student, right))
 	}

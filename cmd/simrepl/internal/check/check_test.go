@@ -5,11 +5,14 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	encoding "golang.org/x/text/encoding/unicode"
 
+	"simrepl/cmd/simrepl/internal/misread"
+	"simrepl/sim"
 	"simrepl/sim/games"
 	"simrepl/sim/testenv"
 )
@@ -90,6 +93,7 @@ func TestOtherStyles(t *testing.T) {
 		{"birds", `(\.\d)`, `${1}0`, Layout, "numbers are printed"},
 		{"birds", `(Time \d+):`, `$1 -`, Layout, "punctuation"},
 		{"birds", `\.\.\.\.\n`, ``, Layout, "expected line is missing"},
+		{"birds", `Hawk`, "\x1b[1;31mHawk\x1b[0m", Layout, "punctuation"},
 		{"birds", `pops`, `smashes`, Wording, "words differ"},
 		{"birds", `Time (\d+):`, `At time $1,`, Wording, "words differ"},
 		{"birds", `Time (\d+):`, `[$1]`, Wording, "words differ"},
@@ -217,6 +221,10 @@ func TestCutOff(t *testing.T) {
 		t.Error(shown)
 	}
 	h.expect(prompts+traceback, Incomplete, "")
+	right := h.output("")
+	if d := h.expect(right[:strings.Index(right, "Time 121")], Incomplete, "").Difference; !strings.Contains(d.Why, "Hawk leaves (rule outside)") {
+		t.Errorf("got %+v", d)
+	}
 	h.expect(h.output("")+traceback, Wording, "")
 }
 
@@ -263,12 +271,13 @@ Together, these two misreadings reproduce every result in the output:
 func TestUnreadable(t *testing.T) {
 	h := newHomework(t, "birds")
 	for output, want := range map[string]string{
-		"":                                   "is empty",
-		"\ufeff \r\n":                        "is empty",
-		"PK\x03\x04\x00\x00":                 "is not text",
-		"\xff\xd8\xff\xe0\x10JFIF":           "is not text",
-		"import math\nprint('hi')\n":         "no line looks like output of birds",
-		strings.Repeat("0\n", maxOutput/2+1): "over the limit of 16 MiB",
+		"":                                "is empty",
+		"\ufeff \r\n":                     "is empty",
+		"PK\x03\x04\x00\x00":              "is not text",
+		"\xff\xd8\xff\xe0\x10JFIF":        "is not text",
+		"import math\nprint('hi')\n":      "no line looks like output of birds",
+		strings.Repeat("0\n", maxLines+1): "or 1000000 lines",
+		strings.Repeat("0", maxOutput+1):  "over the limit of 16 MiB",
 	} {
 		if got, code := h.run(output); code != 1 || !strings.Contains(got, want) {
 			t.Errorf("exit code %d, %q, want %q", code, got, want)
@@ -284,12 +293,31 @@ func FuzzOutput(f *testing.F) {
 	for i, game := range games.All() {
 		homeworks = append(homeworks, newHomework(f, game.Name))
 		for _, wording := range game.WordingNames() {
-			f.Add(uint8(i), prompts+homeworks[i].output(wording, "clock_ahead")+traceback)
+			f.Add(uint8(i), prompts+homeworks[i].output(wording)+traceback)
 		}
 	}
 	f.Fuzz(func(t *testing.T, game uint8, output string) {
 		h := *homeworks[int(game)%len(homeworks)]
 		h.TB = t
-		h.check(output)
+		h.withLab(func(lab *misread.Lab, bodies *sim.World) error {
+			// The search is left out: it is slow, and reads nothing that the right run has not.
+			c := &checker{lab: lab, bodies: bodies, output: newOutput(output), reader: newReader(bodies)}
+			transcripts, worlds, err := c.transcribe()
+			if err != nil {
+				return err
+			}
+			c.right = worlds[0]
+			c.output.stopsShortOf(transcripts[0])
+			student, _ := c.reader.read(c.output.rows, c.output.unfinished, nil)
+			f, err := c.followRight(newComparison(c.reader, student), misread.Trial{Bodies: bodies})
+			if f.differs != nil {
+				if c.why(f.differs); f.differs.got == nil && f.differs.want == nil {
+					t.Error("a difference with no line")
+				}
+			} else if !slices.EqualFunc(c.output.rows, transcripts[0].rows, sameText) {
+				c.reader.compareText(c.output, student, transcripts[0])
+			}
+			return err
+		})
 	})
 }

@@ -12,7 +12,10 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const maxOutput = 16 << 20
+const (
+	maxOutput = 16 << 20
+	maxLines  = 1_000_000
+)
 
 // An unreadable is the reason that a file cannot be judged at all.
 type unreadable string
@@ -40,8 +43,9 @@ func readOutput(from io.Reader) (*output, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case limited.N == 0:
-		return nil, unreadable(fmt.Sprintf("the file is over the limit of %d MiB (if the program never stopped, check its first lines alone)", maxOutput>>20))
+	case limited.N == 0 || strings.Count(text, "\n") > maxLines:
+		return nil, unreadable(fmt.Sprintf("the file is over the limit of %d MiB or %d lines "+
+			"(if the program never stopped, check its first lines alone)", maxOutput>>20, maxLines))
 	case isBinary(text):
 		return nil, unreadable("the file is not text (save the program's output as plain text, in UTF-8)")
 	case strings.TrimSpace(text) == "":

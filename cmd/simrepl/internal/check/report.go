@@ -79,14 +79,12 @@ func (r *Report) matched(t *transcript) *Report {
 	return r
 }
 
-func (r *Report) stopsShort(o *output, next *line) *Report {
+func (r *Report) stopsShort(o *output, next *Difference) *Report {
 	r.Verdict, r.Summary, r.CutOff = Incomplete, "stops before any result", true
 	if len(o.rows) > 0 {
 		r.Summary = fmt.Sprintf("the results are right as far as they go, but the output stops early, at line %d", o.rows[len(o.rows)-1].number)
 	}
-	if next != nil {
-		r.Difference = differenceOf(nil, next, "")
-	}
+	r.Difference = next
 	return r
 }
 

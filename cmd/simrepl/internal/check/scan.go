@@ -84,6 +84,15 @@ func newScanner(w *sim.World) *scanner {
 
 func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
 
+// uncolour takes out the codes that colour text in a terminal.
+func uncolour(text string) string {
+	parts := strings.Split(text, "\x1b[")
+	for i := 1; i < len(parts); i++ {
+		parts[i] = strings.TrimPrefix(strings.TrimLeft(parts[i], "0123456789;"), "m")
+	}
+	return strings.Join(parts, "")
+}
+
 func inWord(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) || unicode.IsMark(c) }
 
 // wordLength returns the length of the letters and digits that text starts with, or else of its first character.
@@ -159,7 +168,7 @@ func timeAt(text string) (time, length int) {
 func (s *scanner) scan(r row, cut bool) *line {
 	l := &line{row: r, time: noTime}
 	var words, allWords []byte
-	text := squeeze(r.text)
+	text := squeeze(uncolour(r.text))
 	for rest, first := text, true; rest != ""; {
 		c, size := utf8.DecodeRuneInString(rest)
 		body, nameLength := s.nameAt(rest)

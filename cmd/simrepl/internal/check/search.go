@@ -2,6 +2,7 @@ package check
 
 import (
 	"hash/maphash"
+	"runtime/debug"
 
 	"simrepl/cmd/simrepl/internal/misread"
 	"simrepl/sim"
@@ -99,6 +100,8 @@ func (s *search) run(pairs bool) error {
 	if err != nil {
 		return err
 	}
+	// Each run is garbage at once, and with so small a heap the collector would take a third of the time.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	seed := maphash.MakeSeed()
 	right, err := s.probe(seed)
 	if err != nil {

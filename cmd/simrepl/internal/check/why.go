@@ -12,14 +12,14 @@ import (
 func (c *checker) why(d *difference) string {
 	switch d.place {
 	case inRoster:
-		return "the list before time 0 repeats what the input files say"
+		return "The list before time 0 repeats what the input files say"
 	case inListing:
 		if d.want == nil {
-			return fmt.Sprintf("by the rules, this is not in the list after step %d", d.time)
+			return fmt.Sprintf("By the rules, this is not in the list after step %d", d.time)
 		}
-		return fmt.Sprintf("this is the state after step %d, and all before this list agrees: check how bodies move", d.time)
+		return fmt.Sprintf("This is the state after step %d, and all before this list agrees: check how bodies move", d.time)
 	case inEnding:
-		return fmt.Sprintf("the ending lists the bodies as they are after step %d, and all before it agrees", d.time)
+		return fmt.Sprintf("The ending lists the bodies as they are after step %d, and all before it agrees", d.time)
 	}
 	var reasons []string
 	_ = c.lab.Do(func() error { // the run went well twice; at worst there is less to say
@@ -47,6 +47,17 @@ func (c *checker) why(d *difference) string {
 		return nil
 	})
 	return strings.Join(reasons, "\n")
+}
+
+// next shows the line that an output which stops early should go on with, if that is known.
+func (c *checker) next(want *line) *Difference {
+	if want == nil {
+		return nil
+	} else if want.time == noTime {
+		return differenceOf(nil, want, "")
+	}
+	event := &record{time: want.time, lines: []item{{line: want}}}
+	return differenceOf(nil, want, c.why(&difference{mismatch: mismatch{want: want}, event: event}))
 }
 
 // state says where the moving bodies that a line names really are at its time.
