@@ -78,7 +78,7 @@ const shortDigits, allDigits = 6, -1
 func (e Event) describe(digits int) string {
 	var fields []string
 	for _, name := range e.FieldNames() {
-		value := e.shown(name)
+		value := e.Shown(name)
 		if x, ok := value.(float64); ok {
 			value, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
 		}

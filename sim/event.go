@@ -188,8 +188,8 @@ func (e *Event) nameThen(b Body) string {
 	return name
 }
 
-// shown is Get with a body given as the name that it had then.
-func (e *Event) shown(field string) any {
+// Shown is Get with a body given as the name that it had then.
+func (e Event) Shown(field string) any {
 	value := e.Get(field)
 	if b, ok := value.(Body); ok {
 		return e.nameThen(b)

@@ -18,7 +18,7 @@ func (e Event) AppendJSON(dst []byte) ([]byte, error) {
 	}
 	dst = appendJSONHead(dst, e.kind.Name, e.time)
 	for _, name := range e.FieldNames() {
-		dst = appendJSONField(dst, name, e.shown(name))
+		dst = appendJSONField(dst, name, e.Shown(name))
 	}
 	return append(appendJSONField(dst, "text", strings.Trim(text, "\n")), '}'), nil
 }

@@ -2,6 +2,7 @@ package birds
 
 import (
 	"math"
+	"slices"
 
 	"simrepl/sim"
 	"simrepl/sim/geom"
@@ -22,7 +23,7 @@ type radar struct {
 	radius  float64  // the bird's, for blips to hold; 0 if they do not
 	ahead   float64  // how many steps the next stretch covers
 	found   []int
-	room    []blip
+	spare   []blip
 }
 
 type blip struct {
@@ -106,35 +107,24 @@ func (g *engine) searchBlips(b *bird) int {
 	if b.radius != r.radius || !r.stretch.Contains(b.center) {
 		g.scanAhead(b)
 	}
-	r.calm = r.stretch
+	room := math.Inf(1)
 	for i := range r.blips {
-		blip := &r.blips[i]
-		if blip.reach.Contains(b.center) && g.canHit(b, blip.pig) {
+		away := gap(&r.blips[i].reach, b.center)
+		if room = min(room, away); away <= 0 && g.canHit(b, r.blips[i].pig) {
 			r.calm = nowhere
-			return blip.pig
+			return r.blips[i].pig
 		}
-		keepClear(&r.calm, &blip.reach, b.center)
 	}
+	r.calm = geom.Around(b.center, room).Within(r.stretch) // any rounding here is far within the slack
 	g.w.Work(len(r.blips) / 16)
 	return nobody
 }
 
 var nowhere = geom.Box{Min: geom.Point{X: 1}}
 
-// keepClear cuts calm back to the side of reach that p is farthest beyond. The
-// two may then share an edge, where no pig is hit since reach has slack.
-func keepClear(calm, reach *geom.Box, p geom.Point) {
-	left, right, below, above := reach.Min.X-p.X, p.X-reach.Max.X, reach.Min.Y-p.Y, p.Y-reach.Max.Y
-	switch max(left, right, below, above) {
-	case left:
-		calm.Max.X = min(calm.Max.X, reach.Min.X)
-	case right:
-		calm.Min.X = max(calm.Min.X, reach.Max.X)
-	case below:
-		calm.Max.Y = min(calm.Max.Y, reach.Min.Y)
-	default:
-		calm.Min.Y = max(calm.Min.Y, reach.Max.Y)
-	}
+// gap returns how far p is outside box along an axis, or minus how far it is inside.
+func gap(box *geom.Box, p geom.Point) float64 {
+	return -min(p.X-box.Min.X, box.Max.X-p.X, p.Y-box.Min.Y, box.Max.Y-p.Y)
 }
 
 // forget drops a popped pig's blip, in time that grows with its place in the list.
@@ -176,12 +166,14 @@ func (g *engine) scanAhead(b *bird) {
 func (g *engine) scan(b *bird) {
 	r := &g.radar
 	reach := b.radius + slack(r.stretch.Min, b.radius) + slack(r.stretch.Max, 0)
-	r.found, r.room = r.index.Append(r.found[:0], widen(r.stretch, reach)), r.room[:0]
+	r.found, r.spare = r.index.Append(r.found[:0], widen(r.stretch, reach)), r.spare[:0]
+	// With no branch that hangs on a pig, the processor fetches them all at once.
 	for _, pig := range r.found {
-		if pig < g.pigs.Len() && g.w.State(Pig, pig) == Alive {
-			r.room = append(r.room, blip{widen(g.pigs.At(pig).bounds(), reach), pig})
+		if pig < g.pigs.Len() {
+			r.spare = append(r.spare, blip{widen(g.pigs.At(pig).bounds(), reach), pig})
 		}
 	}
-	r.blips, r.radius, r.wasted = r.room, b.radius, r.wasted+len(r.found)-len(r.room)
+	r.spare = slices.DeleteFunc(r.spare, func(b blip) bool { return g.w.State(Pig, b.pig) != Alive })
+	r.blips, r.radius, r.wasted = r.spare, b.radius, r.wasted+len(r.found)-len(r.spare)
 	g.w.Work(len(r.found))
 }

@@ -161,7 +161,7 @@ func (j *job) eventRows(out *csv.Writer) error {
 		clear(row)
 		row[0], row[1], row[len(row)-1] = strconv.Itoa(e.Time()), cell(e.Kind()), cell(strings.Trim(text, "\n"))
 		for _, name := range e.FieldNames() {
-			row[columns[name]] = cell(e.Get(name))
+			row[columns[name]] = cell(e.Shown(name))
 		}
 		return out.Write(row)
 	})

@@ -40,6 +40,14 @@ func (b Box) Contains(p Point) bool {
 	return bit(b.Min.X <= p.X)&bit(p.X <= b.Max.X)&bit(b.Min.Y <= p.Y)&bit(p.Y <= b.Max.Y) != 0
 }
 
+// Within returns the part of b that is in c. If there is none, the result contains no point.
+func (b Box) Within(c Box) Box {
+	return Box{
+		Point{max(b.Min.X, c.Min.X), max(b.Min.Y, c.Min.Y)},
+		Point{min(b.Max.X, c.Max.X), min(b.Max.Y, c.Max.Y)},
+	}
+}
+
 // Union returns the smallest box that holds b and c.
 func (b Box) Union(c Box) Box {
 	return Box{

@@ -50,7 +50,8 @@ func loadBoard(w *sim.World, r *records.Record) error {
 		return err
 	}
 	b := editBoard(w.NewBody(Board, r.Texts[0]))
-	b.gravity, b.portal, b.obstacles = r.Numbers[1], geom.Point{X: r.Numbers[2], Y: r.Numbers[3]}, obstacles
+	b.gravity, b.portal = r.Numbers[1], geom.Point{X: r.Numbers[2], Y: r.Numbers[3]}
+	b.setObstacles(obstacles)
 	for edge := range b.edges {
 		b.edges[edge] = engineOf(w).linkTo(r.Texts[firstEdgeColumn+edge])
 	}

@@ -2,6 +2,7 @@ package ricks
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -14,31 +15,52 @@ const maxObstacles = 100_000
 // obstacles is the immutable list of a board's obstacles.
 type obstacles struct {
 	points   []geom.Point
+	lanes    lanes
 	index    func() *geom.Index // nil for a list that is quicker to scan
 	cost     int                // about how many bytes it shares with no other list
 	extended atomic.Bool        // a longer list has taken the room after points
 }
 
+// lanes has a bit, on each axis, for the strips of the board that something is
+// in. Strips far apart share a bit. Two things can touch only if they share a
+// bit on both axes, which in most steps spares reading the obstacles at all.
+type lanes struct{ x, y uint64 }
+
+func lanesOf(b geom.Box) lanes { return lanes{strips(b.Min.X, b.Max.X), strips(b.Min.Y, b.Max.Y)} }
+
+func strips(from, to float64) uint64 {
+	const perUnit = 1.0 / 16
+	first, last := int64(from*perUnit), int64(to*perUnit)
+	return bits.RotateLeft64(2<<uint64(last-first)-1, int(first&63))
+}
+
+func (l lanes) meet(other lanes) bool { return min(l.x&other.x, l.y&other.y) != 0 }
+
 var noObstacles = &obstacles{}
 
 func newObstacles(points []geom.Point) (*obstacles, error) {
-	return adoptObstacles(slices.Clone(points), len(points))
+	return adoptObstacles(slices.Clone(points), lanes{}, len(points))
 }
 
 // with returns the list with one more obstacle. The first such list shares o's memory.
 func (o *obstacles) with(p geom.Point) (*obstacles, error) {
 	if o.extended.Swap(true) {
-		return adoptObstacles(append(slices.Clip(o.points), p), len(o.points)+1)
+		return adoptObstacles(append(slices.Clip(o.points), p), o.lanes, len(o.points)+1)
 	}
-	return adoptObstacles(append(o.points, p), 1)
+	return adoptObstacles(append(o.points, p), o.lanes, 1)
 }
 
-func adoptObstacles(points []geom.Point, fresh int) (*obstacles, error) {
+// adoptObstacles makes a list of points, of which the last few are fresh and the rest are in the given lanes.
+func adoptObstacles(points []geom.Point, known lanes, fresh int) (*obstacles, error) {
 	const longestScan, bytesEach = 96, 64
 	if len(points) > maxObstacles {
 		return nil, fmt.Errorf("got %d obstacles; a board has at most 100,000", len(points))
 	}
-	o := &obstacles{points: points, cost: bytesEach * fresh}
+	for _, p := range points[len(points)-fresh:] {
+		its := lanesOf(geom.Box{Min: p, Max: p})
+		known = lanes{known.x | its.x, known.y | its.y}
+	}
+	o := &obstacles{points: points, lanes: known, cost: bytesEach * fresh}
 	if len(points) > longestScan {
 		o.index = sync.OnceValue(func() *geom.Index {
 			index := new(geom.Index)

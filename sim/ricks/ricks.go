@@ -58,7 +58,10 @@ type board struct {
 	portal    geom.Point
 	edges     [4]link
 	obstacles *obstacles
+	lanes     lanes // the obstacles', kept at hand
 }
+
+func (b *board) setObstacles(o *obstacles) { b.obstacles, b.lanes = o, o.lanes }
 
 type rick struct {
 	at, velocity geom.Point
@@ -107,7 +110,7 @@ func boardKind() *sim.BodyKind {
 			Prepare: func(_ sim.Body, points any) (any, error) { return newObstacles(points.([]geom.Point)) },
 			Set: func(b sim.Body, o any) {
 				b.World().Retain(o.(*obstacles).cost)
-				editBoard(b).obstacles = o.(*obstacles)
+				editBoard(b).setObstacles(o.(*obstacles))
 			},
 		}),
 	}

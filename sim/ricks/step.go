@@ -88,11 +88,14 @@ func whole(x float64) float64 { return math.Trunc(x) + 0 }
 
 // obstacleHit returns the first obstacle that a Rick hits.
 func (g *engine) obstacleHit(id int, r *rick) (geom.Point, bool) {
-	w, here := g.w, g.board(r.board).obstacles
+	w, here := g.w, g.board(r.board)
 	if !w.Replaced(ruleObstacles) && !w.Replaced(ruleHits) {
-		return here.firstHit(r)
+		if !here.lanes.meet(lanesOf(r.square())) {
+			return geom.Point{}, false
+		}
+		return here.obstacles.firstHit(r)
 	}
-	points := here.points
+	points := here.obstacles.points
 	if w.Replaced(ruleObstacles) {
 		points = w.Call(ruleObstacles, g.args(id)).([]geom.Point)
 	}

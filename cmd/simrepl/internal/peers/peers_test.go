@@ -32,6 +32,7 @@ func run(b *testing.B, args ...string) string {
 
 func build(b *testing.B) string {
 	binary := filepath.Join(b.TempDir(), "simrepl")
+	b.Setenv("CGO_ENABLED", "0") // as the README installs it
 	run(b, "go", "build", "-o", binary, "./cmd/simrepl")
 	return binary
 }
