@@ -80,17 +80,25 @@ func (r *Runtime) guard(w *sim.World) error {
 }
 
 // replacement makes a Lua function the replacement of a rule.
-func (r *Runtime) replacement(rule *sim.Function, fn *lua.LFunction) *sim.Replacement {
-	takesPoint := len(rule.Params) > 1 && rule.Params[1].Type == sim.Point
-	return &sim.Replacement{Source: sandbox.Where(fn), Handle: fn, Func: func(args sim.Args) (any, error) {
+func (r *Runtime) replacement(game *sim.Game, rule *sim.Function, fn *lua.LFunction) *sim.Replacement {
+	lifted := liftRule(game, rule, fn)
+	run := func(args *sim.Args) (lua.LValue, error) {
+		if lifted != nil {
+			if result, ran, err := r.runLifted(lifted, args); ran {
+				return result, err
+			}
+		}
 		w := r.world(args.Body.World())
 		var second lua.LValue
-		if takesPoint {
+		if len(rule.Params) > 1 && rule.Params[1].Type == sim.Point {
 			second = r.newPoint(args.Point, nil)
 		} else if len(rule.Params) > 1 {
 			second = w.body(args.Other)
 		}
-		result, err := r.invoke(w.World, fn, w.body(args.Body), second)
+		return r.invoke(w.World, fn, w.body(args.Body), second)
+	}
+	return &sim.Replacement{Source: sandbox.Where(fn), Handle: fn, Func: func(args sim.Args) (any, error) {
+		result, err := run(&args)
 		if err != nil || rule.Result == nil || rule.Effect != sim.Reads {
 			return nil, err
 		}

@@ -80,7 +80,7 @@ func (r *Runtime) setRule(w *sim.World, name string, value lua.LValue) error {
 	case fn == r.builtin(w.Game(), rule):
 		return w.SetRule(name, nil)
 	}
-	return w.SetRule(name, r.replacement(rule.Builtin, fn))
+	return w.SetRule(name, r.replacement(w.Game(), rule.Builtin, fn))
 }
 
 // setRules gives w the rules in a table and the handout's for the rest, or changes nothing.

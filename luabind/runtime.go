@@ -37,6 +37,7 @@ type Runtime struct {
 	thread     *lua.LState // on which rules, handlers and wordings are called
 	running    *sim.World  // whose rule, handler or wording is running
 	diverted   io.Writer   // takes the place of Stdout, if not nil
+	pure       map[*lua.LFunction]bool
 	functions  map[*member]*lua.LFunction
 	goPhrases  map[*sim.Phrase]*lua.LFunction
 	ownPhrases map[*lua.LFunction]*sim.Phrase
@@ -67,7 +68,7 @@ func New(o Options) *Runtime {
 	inner.Stdout = orderedOutput{r}
 	r.Sandbox = sandbox.New(inner)
 	r.Random = worldRandom{r, r.Random}
-	r.metatable = r.newMetatable()
+	r.metatable, r.pure = r.newMetatable(), pureFunctions(r.L)
 	r.L.SetGlobal("sim", r.newModule())
 	return r
 }

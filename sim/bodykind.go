@@ -57,6 +57,9 @@ type Field struct {
 	// more at its end, in constant time.
 	Extend func(b Body, p geom.Point) (any, error)
 
+	// Derived says that the field is worked out from others, and that setting it sets them.
+	Derived bool
+
 	// Places says that setting the field can change where the body is.
 	Places bool
 }
@@ -112,6 +115,7 @@ func (k *BodyKind) define(g *Game, id KindID) {
 func motionFields() []*Field {
 	return []*Field{{
 		Param:     Param{Name: "speed", Bound: NotNegative, Optional: true, Doc: "the length of (dx, dy); setting it keeps the direction"},
+		Derived:   true,
 		GetNumber: func(b Body) float64 { return b.Velocity().Length() },
 		SetNumber: func(b Body, speed float64) {
 			direction := geom.Point{X: 1}
@@ -121,7 +125,8 @@ func motionFields() []*Field {
 			b.setVelocity(direction.Scale(speed))
 		},
 	}, {
-		Param: Param{Name: "angle", Optional: true, Doc: "the direction of (dx, dy) in degrees, from the x axis toward the y axis; setting it keeps the speed"},
+		Param:   Param{Name: "angle", Optional: true, Doc: "the direction of (dx, dy) in degrees, from the x axis toward the y axis; setting it keeps the speed"},
+		Derived: true,
 		GetNumber: func(b Body) float64 {
 			return math.Atan2(b.Velocity().Y, b.Velocity().X) * (180 / math.Pi)
 		},

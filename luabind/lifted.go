@@ -1,0 +1,88 @@
+package luabind
+
+import (
+	"math"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/luabind/lift"
+	"simrepl/sim"
+)
+
+// A liftedRule is a replacement that only does arithmetic on the numbers of
+// its bodies, and so can run with them in upvalues; see package lift.
+type liftedRule struct {
+	*lift.Function
+	fields []*sim.Field // for each slot
+	before []float64
+}
+
+// liftRule returns nil if fn uses anything of its arguments but numbers.
+func liftRule(game *sim.Game, rule *sim.Function, fn *lua.LFunction) *liftedRule {
+	l := &liftedRule{Function: lift.Lift(fn)}
+	if l.Function == nil {
+		return nil
+	}
+	writes, derives := false, false
+	for _, slot := range l.Slots {
+		if slot.Argument >= len(rule.Params) {
+			return nil
+		}
+		kind, err := game.Kind(rule.Params[slot.Argument].Of)
+		if err != nil {
+			return nil
+		}
+		field, err := kind.Field(slot.Field)
+		if err != nil || field.SetNumber == nil {
+			return nil
+		}
+		l.fields, writes, derives = append(l.fields, field), writes || slot.Writes > 0, derives || field.Derived
+	}
+	if writes && derives {
+		return nil
+	}
+	l.before = make([]float64, len(l.fields))
+	return l
+}
+
+// runLifted runs a lifted rule. If it does not run it to the end, nothing has
+// changed, and the function itself should be called: to get its error, say.
+func (r *Runtime) runLifted(l *liftedRule, args *sim.Args) (result lua.LValue, ran bool, err error) {
+	if !l.Ready(r.isPure) {
+		return nil, false, nil
+	}
+	bodies := [2]*sim.Body{&args.Body, &args.Other}
+	for i, slot := range l.Slots {
+		l.before[i] = l.fields[i].GetNumber(*bodies[slot.Argument])
+		slot.SetValue(lua.LNumber(l.before[i]))
+	}
+	if result, err = r.invoke(args.Body.World(), l.Copy, lua.LNil, nil); err != nil {
+		return nil, true, err
+	}
+	for i, slot := range l.Slots {
+		if x, ok := slot.Value().(lua.LNumber); slot.Writes > 0 && (!ok || l.fields[i].CheckNumber(float64(x)) != nil) {
+			return nil, false, nil
+		}
+	}
+	for i, slot := range l.Slots {
+		if x := float64(slot.Value().(lua.LNumber)); slot.Writes > 0 && math.Float64bits(x) != math.Float64bits(l.before[i]) {
+			if err := l.fields[i].AssignNumber(*bodies[slot.Argument], x); err != nil {
+				return nil, true, err
+			}
+		}
+	}
+	return result, true, nil
+}
+
+func (r *Runtime) isPure(fn *lua.LFunction) bool { return r.pure[fn] }
+
+// pureFunctions returns those of a new state's math library that have no effect.
+func pureFunctions(L *lua.LState) map[*lua.LFunction]bool {
+	pure := make(map[*lua.LFunction]bool, 32)
+	L.GetGlobal("math").(*lua.LTable).ForEach(func(name, value lua.LValue) {
+		if fn, ok := value.(*lua.LFunction); ok && name != lua.LString("random") && name != lua.LString("randomseed") {
+			pure[fn] = true
+		}
+	})
+	return pure
+}
