@@ -16,23 +16,25 @@ func TestWhichRulesAreLifted(t *testing.T) {
 	r := newRig(t, "", sandbox.Limits{})
 	deflect, _ := birds.Game.Rule("deflect")
 	for body, want := range map[string]bool{
-		"a.x, a.y = a.x + a.dx, a.y + a.dy":                 true,
-		"a.x = (a.x + a.dx) % 1000; a.dy = 0":               true,
-		"return math.sqrt((a.x - b.x)^2) < limit * a.speed": true,
-		"for i = 1, 3 do if a.x > b.x then a.x = i end end": true,
-		"a.dx = 1; a.dy = a.speed":                          false,
-		"a.dx = math.random()":                              false,
-		"print(a.x)":                                        false,
-		"local c = a; c.x = 1":                              false,
-		"a = b; a.x = 1":                                    false,
-		"a.data.n = 1":                                      false,
-		"limit = a.x":                                       false,
-		"a.x = 1; a.y = w.birds[1].x":                       false,
-		"a.x = 1; a.y = w.time":                             false,
-		"a.x = unset":                                       false,
-		"return a.name":                                     false,
-		"return a":                                          false,
-		"return extra.x":                                    false,
+		"a.x, a.y = a.x + a.dx, a.y + a.dy":                   true,
+		"a.x = (a.x + a.dx) % 1000; a.dy = 0":                 true,
+		"return math.sqrt((a.x - b.x)^2) < limit * a.speed":   true,
+		"for i = 1, 3 do if a.x > i then return true end end": true,
+		"while a.x > b.x do a.x = a.x - 1 end":                false,
+		"a.x = 0 / 0; a.x = 1":                                false,
+		"a.dx = 1; a.dy = a.speed":                            false,
+		"a.dx = math.random()":                                false,
+		"print(a.x)":                                          false,
+		"local c = a; c.x = 1":                                false,
+		"a = b; a.x = 1":                                      false,
+		"a.data.n = 1":                                        false,
+		"limit = a.x":                                         false,
+		"a.x = 1; a.y = w.birds[1].x":                         false,
+		"a.x = 1; a.y = w.time":                               false,
+		"a.x = unset":                                         false,
+		"return a.name":                                       false,
+		"return a":                                            false,
+		"return extra.x":                                      false,
 		"local function f() return a.x end; a.x = 1; a.y = 2": false,
 	} {
 		fn := r.must(t, "w = sim.birds.sample(); local limit = 2; return function(a, b, extra) "+body+" end")[0].(*lua.LFunction)
@@ -67,7 +69,7 @@ func (g ruleWriter) block(depth int) (text string) {
 			"n = " + g.value(2),
 		}
 		if depth > 0 {
-			choices = append(choices, "if "+g.test()+" then "+g.block(depth-1)+" else "+g.block(depth-1)+" end", "for _ = 1, 2 do "+g.block(depth-1)+" end")
+			choices = append(choices, "if "+g.test()+" then "+g.block(depth-1)+" else "+g.block(depth-1)+" end", "for _ = 1, 2 do n = n + a.x end")
 		}
 		text += g.pick(choices...) + "\n"
 	}
@@ -77,8 +79,9 @@ func (g ruleWriter) block(depth int) (text string) {
 func TestLiftedRulesDoWhatTheyWouldUnlifted(t *testing.T) {
 	r, g, failures := newRig(t, "", sandbox.Limits{}), ruleWriter{rand.New(rand.NewPCG(1, 2))}, 0
 	deflect, _ := birds.Game.Rule("deflect")
-	for range 400 {
-		rule := "function(a, b) local n = 1 %s\n" + strings.ReplaceAll(g.block(2), "%", "%%") + "end"
+	var lifted [2]int
+	for range 1000 {
+		rule := "function(a, b) local n = 1 %s\n" + strings.ReplaceAll(g.block(g.IntN(3)), "%", "%%") + "end"
 		var outcomes [2]string
 		for i, spoiler := range []string{"", "local _ = a.state"} {
 			results := r.must(t, `local up = 3; G, T = -4, {k = 0.5}
@@ -88,8 +91,8 @@ func TestLiftedRulesDoWhatTheyWouldUnlifted(t *testing.T) {
 				local lines = {message or "", w:transcript()}
 				for _, b in ipairs{w.birds[1], unpack(w.pigs)} do lines[#lines + 1] = ("%.17g %.17g %.17g"):format(b.x, b.y, b.radius) end
 				return table.concat(lines, "\n"), rule`)
-			if l := liftRule(birds.Game, deflect.Builtin, results[1].(*lua.LFunction)); (l != nil) != (i == 0) {
-				t.Fatalf("lifted is %v:\n%s", l != nil, rule)
+			if liftRule(birds.Game, deflect.Builtin, results[1].(*lua.LFunction)) != nil {
+				lifted[i]++
 			}
 			outcomes[i] = results[0].String()
 		}
@@ -100,7 +103,7 @@ func TestLiftedRulesDoWhatTheyWouldUnlifted(t *testing.T) {
 			failures++
 		}
 	}
-	if failures < 20 || failures > 380 {
-		t.Errorf("%d of the rules failed, which leaves one side untested", failures)
+	if failures < 50 || failures > 500 || lifted[0] < 300 || lifted[1] > 0 {
+		t.Errorf("%d rules failed, and of each version %v were lifted, which leaves a side untested", failures, lifted)
 	}
 }
