@@ -31,8 +31,13 @@ func (e *StepError) Context() string {
 // error is a *StepError and the world is as the step before left it.
 func (w *World) Step(n int) error { return w.run(n) }
 
-// Run steps until the run ends.
-func (w *World) Run() error { return w.run(math.MaxInt) }
+// Run steps until the run ends. It may write to Output from another goroutine, but not after it returns.
+func (w *World) Run() error {
+	if w.canOverlap() {
+		return w.runOverlapped()
+	}
+	return w.run(math.MaxInt)
+}
 
 // RunUntil steps until the run ends or stop, which is asked after each step, returns true.
 func (w *World) RunUntil(stop func() (bool, error)) error {

@@ -82,7 +82,15 @@ func (w *World) Transcript() (string, error) {
 }
 
 // WriteTranscript writes what Transcript returns.
-func (w *World) WriteTranscript(out io.Writer) error {
+func (w *World) WriteTranscript(out io.Writer) error { return w.writeTranscript(out, bookmark{}) }
+
+// A bookmark is a place in a transcript that has no step lines, or the start of any.
+type bookmark struct {
+	pastRoster bool
+	events     int
+}
+
+func (w *World) writeTranscript(out io.Writer, from bookmark) error {
 	if !w.started {
 		return nil
 	}
@@ -95,30 +103,43 @@ func (w *World) WriteTranscript(out io.Writer) error {
 		nextStep = lastStep + 1
 	}
 	return w.tour(func(t *tour) {
+		const batch = 32 << 10
 		var text []byte
-		write := func(e Event) {
-			if text = t.appendText(text[:0], &e); len(text) > 0 {
+		flush := func() {
+			_, err := out.Write(text)
+			w.must(err)
+			text = text[:0]
+		}
+		write := func(e *Event) {
+			before := len(text)
+			if text = t.appendText(text, e); len(text) > before {
 				text = append(text, '\n')
-				_, err := out.Write(text)
-				w.must(err)
 			}
-			w.must(w.Spend(1 + len(text)/16))
+			if w.must(w.Spend(1 + (len(text)-before)/16)); len(text) >= batch {
+				flush()
+			}
 		}
 		writeStepsTo := func(time int) {
 			for ; nextStep <= min(time, lastStep); nextStep++ {
-				write(Event{w: w, record: record{kind: w.game.step, time: nextStep, config: w.config}})
+				write(&Event{w: w, record: record{kind: w.game.step, time: nextStep, config: w.config}})
 			}
 		}
-		write(Event{w: w, record: record{kind: w.game.roster, config: w.config}})
-		for i := range events {
+		if !from.pastRoster {
+			write(&Event{w: w, record: record{kind: w.game.roster, config: w.config}})
+		}
+		var e Event
+		for i := from.events; i < events; i++ {
 			if r := w.log.records.At(i); r.late {
 				writeStepsTo(r.time)
 			} else {
 				writeStepsTo(r.time - 1)
 			}
 			t.goHome()
-			write(w.Event(i))
+			e = Event{}
+			w.readEvent(&e, i)
+			write(&e)
 		}
 		writeStepsTo(lastStep)
+		flush()
 	})
 }

@@ -216,6 +216,6 @@ func (w *World) become(other *World) {
 	w.history.checkpoints = slices.Clone(other.history.checkpoints)
 	w.lastBody, w.lastTable = max(w.lastBody, other.lastBody), max(w.lastTable, other.lastTable)
 	w.log.become(&other.log)
-	w.load(other.save(), other.engine)
+	w.load(other.saveAside(), other.engine)
 	w.activate(w.config)
 }

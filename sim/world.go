@@ -28,6 +28,7 @@ type World struct {
 
 	activity
 	changes int    // made between steps; never rewound
+	worked  int    // work reported to the Meter
 	unspent int    // work not yet reported to the Meter
 	pending []byte // transcript not yet written to Output
 	scratch []byte
@@ -232,6 +233,7 @@ func (w *World) Work(units int) {
 func (w *World) reportWork() {
 	units := w.unspent
 	w.unspent = 0
+	w.worked += units
 	w.history.work += units
 	w.must(w.Spend(units))
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -32,8 +33,8 @@ func gameCommands() (list []*cli.Command) {
 type gameOptions struct {
 	game *sim.Game
 	cli.GameFlags
-	sample, trace, json, interactive bool
-	exports                          []string
+	sample, trace, json, view, interactive bool
+	exports                                []string
 }
 
 func (o *gameOptions) declare(flags *pflag.FlagSet) {
@@ -42,13 +43,11 @@ func (o *gameOptions) declare(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.trace, "trace", false, "also print the positions after every step")
 	flags.BoolVar(&o.json, "json", false, "print one JSON object for each event, in place of the transcript")
 	flags.StringArrayVar(&o.exports, "export", nil, "afterwards, write the run to `FILE`: .svg, .png, .gif, .html, or .csv or .json (with --trace, the positions); may be repeated")
+	flags.BoolVar(&o.view, "view", false, "afterwards, show the run in the browser from time 0")
 	flags.BoolVarP(&o.interactive, "interactive", "i", false, "stop at time 0 and open the prompt, with the world in w")
 }
 
 func (o *gameOptions) run(h *cli.Host, paths []string) error {
-	if o.sample && len(paths) > 0 {
-		return cli.Usagef("--sample takes the place of the files: give one or the other")
-	}
 	if o.interactive && o.exports != nil {
 		return cli.Usagef("--export needs a run, and -i stops at time 0: use w:export at the prompt")
 	}
@@ -60,6 +59,9 @@ func (o *gameOptions) run(h *cli.Host, paths []string) error {
 	variant, err := o.Variant(h, o.game)
 	if err != nil {
 		return err
+	}
+	if o.sample && len(paths) > 0 {
+		return cli.Usagef("--sample takes the place of the files: give one or the other")
 	}
 	if !o.sample && len(paths) == 0 {
 		var out io.Writer = h.Out
@@ -75,7 +77,9 @@ func (o *gameOptions) run(h *cli.Host, paths []string) error {
 		return err
 	}
 	w.Output, w.Trace, w.JSON = h.Out, o.trace, o.json
-	if !o.interactive && variant.Rules == nil { // no Lua is needed
+	if !o.interactive && !o.view && variant.Rules == nil { // no Lua is needed
+		// A native run makes little garbage, so collecting it sooner costs no time and lowers the peak.
+		defer debug.SetGCPercent(debug.SetGCPercent(40))
 		if err := variant.Apply(h, w); err != nil {
 			return err
 		}
@@ -85,6 +89,9 @@ func (o *gameOptions) run(h *cli.Host, paths []string) error {
 	defer s.Close()
 	if err = s.Begin(w, paths, variant, o.interactive); err == nil && !o.interactive {
 		err = o.play(h, w)
+	}
+	if err == nil && o.view {
+		err = viewFromStart(s)
 	}
 	return conclude(s, o.interactive, err)
 }

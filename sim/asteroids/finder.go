@@ -36,6 +36,7 @@ func (g *engine) swept() []geom.Pair {
 		f.sweep.Invalidate()
 	}
 	f.stale, f.bodies, f.rule = false, bodies, rule
+	f.sweep.Horizon = int(g.w.Value(ruleMaxSteps)) - g.w.Time() + 1
 	pairs, _ := f.sweep.Colliding(bodies, g.mover, rule, g.work) // work fails by itself
 	return pairs
 }

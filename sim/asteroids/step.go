@@ -1,8 +1,6 @@
 package asteroids
 
 import (
-	"math"
-
 	"simrepl/sim"
 	"simrepl/sim/geom"
 )
@@ -38,7 +36,8 @@ func (g *engine) Outcome() string {
 
 // move adds its velocity to the offset of each asteroid in play from id up to end.
 func (g *engine) move(id, end int) {
-	safe, allInPlay := sim.MaxMagnitude-g.play.Value.reach-1, g.play.Value.removed == 0
+	room := max(sim.MaxMagnitude-g.play.Value.reach, 0) / 2
+	safe, allInPlay := room*room, g.play.Value.removed == 0
 	for id < end {
 		run := g.motions.EditRun(id, end)
 		for i := range run {
@@ -46,7 +45,7 @@ func (g *engine) move(id, end int) {
 				continue
 			}
 			offset := run[i].offset.Add(run[i].velocity)
-			if math.Abs(offset.X)+math.Abs(offset.Y) > safe {
+			if float64(offset.X*offset.X)+float64(offset.Y*offset.Y) >= safe {
 				g.checkRange(id+i, offset)
 			}
 			run[i].offset = offset

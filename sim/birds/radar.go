@@ -145,7 +145,7 @@ func (g *engine) canHit(b *bird, pig int) bool {
 // stretch is kept to a length that holds a handful. If the bird is in a crowd
 // however short it is, it is made long instead, so that scans are rare.
 func (g *engine) scanAhead(b *bird) {
-	const few, many, crowd, longest = 4, 12, 64, 256
+	const few, many, crowd, longest = 2, 5, 64, 256
 	r := &g.radar
 	g.indexPigs()
 	r.stretch = geom.Around(b.center, 0).Union(geom.Around(b.center.Add(b.velocity.Scale(r.ahead)), 0))

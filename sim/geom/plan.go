@@ -41,6 +41,10 @@ func (p *pace) shorten(window int) int {
 // plan starts a window.
 func (s *Sweep) plan(q *question, m *meter) {
 	s.window, s.step, s.slant = s.pace.next(), 0, chooseSlant(q)
+	if s.Horizon > 0 { // windows of equal length
+		windows := (s.Horizon + s.window - 1) / s.window
+		s.window = (s.Horizon + windows - 1) / windows
+	}
 	for s.window > 1 && !s.planAhead(q, m) && m.err == nil {
 		s.window = s.pace.shorten(s.window)
 	}

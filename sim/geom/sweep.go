@@ -28,6 +28,10 @@ const fetchBatch = 32
 // touch in it. When a pair's boxes first do, it forecasts the steps at which
 // the answer may change. Only Collides ever gives the answer.
 type Sweep struct {
+	// Horizon, if positive, is how many more calls of Colliding are expected, the
+	// next included. It only saves planning past them.
+	Horizon int
+
 	pace         pace
 	window, step int             // the steps planned, and how many of them have been answered
 	watches      []watch         // ascending

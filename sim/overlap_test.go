@@ -1,0 +1,65 @@
+package sim_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"simrepl/sim"
+	"simrepl/sim/birds"
+	"simrepl/sim/internal/simtest"
+)
+
+// largeBirds returns a world whose run is printed from another goroutine, in several stretches.
+func largeBirds() *sim.World {
+	random := rand.New(rand.NewPCG(3, 4))
+	var flock, pigs strings.Builder
+	for i := range 4000 {
+		fmt.Fprintf(&flock, "B%d|%d|500|1|%d|9\n", i, 100+random.IntN(800), random.IntN(9)-4)
+		fmt.Fprintf(&pigs, "P%d|%d|%d|1\n", i, random.IntN(1000), random.IntN(1000))
+	}
+	return simtest.Load(birds.Game, flock.String(), pigs.String())
+}
+
+func TestALargeRunPrintsWhatItsStepsWould(t *testing.T) {
+	for _, first := range []int{0, 70} {
+		w, stepped := largeBirds(), largeBirds()
+		got, want := simtest.Listen(w), simtest.Listen(stepped)
+		simtest.OK(t, w.Step(first), w.Run(), stepped.Step(math.MaxInt))
+		simtest.Equal(t, got.String(), want.String())
+	}
+}
+
+type meterFunc func(units int) error
+
+func (m meterFunc) Spend(units int) error { return m(units) }
+
+func TestALargeRunThatIsStoppedPrintsItsWholeSteps(t *testing.T) {
+	w, stop, left := largeBirds(), errors.New("stop"), 150_000
+	printed := simtest.Listen(w)
+	w.Meter = meterFunc(func(units int) error {
+		if left -= units; left < 0 {
+			return stop
+		}
+		return nil
+	})
+	if err := w.Run(); !errors.Is(err, stop) || w.Time() == 0 {
+		t.Fatalf("got %v at time %d", err, w.Time())
+	}
+	w.Meter = nil
+	simtest.Equal(t, printed.String(), simtest.Must(w.Transcript()))
+}
+
+func TestALargeRunReportsAFailedWrite(t *testing.T) {
+	w := largeBirds()
+	unread, out := io.Pipe()
+	w.Output = out
+	simtest.OK(t, unread.Close())
+	if err := w.Run(); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("got %v", err)
+	}
+}
