@@ -62,10 +62,16 @@ func (w *world) text(*lua.LState) string {
 	return fmt.Sprintf("%s world at time %d%s: %s, %s", w.Game().Name, w.Time(), standing, strings.Join(counts, ", "), sim.Count(w.EventCount(), "event"))
 }
 
-// hint helps with a name that is a rule's, or that the user wants for a value of their own.
+// hint helps with a name that is a rule's or a command's, or that the user wants for a value of their own.
 func (w *world) hint(name string) string {
 	if _, err := w.Game().Rule(name); err == nil {
 		return fmt.Sprintf(" (did you mean w.rules.%s?)", name)
+	}
+	if meant, ok := map[string]string{
+		"back": "w:rewind(n)", "undo": "w:rewind(n)", "copy": "w:fork()", "clone": "w:fork()", "draw": "w:show()",
+		"view": "sim.view(w)", "compare": "sim.compare(w, v)", "load": "sim." + w.Game().Name + ".load",
+	}[name]; ok {
+		return " (did you mean " + meant + "?)"
 	}
 	return fmt.Sprintf(" (this is a world of %s; values of your own go in w.data)", w.Game().Name)
 }

@@ -56,31 +56,12 @@ func (o *demoOptions) run(h *cli.Host, args []string) error {
 	defer s.Close()
 	results, err := s.Run(script, session.Arguments{Words: args}, o.interactive)
 	if err == nil && o.view {
-		err = viewDemo(s)
+		err = viewFromStart(s)
 	}
 	if lessons := prompt.Lessons(results); lessons != nil && err == nil {
 		return prompt.Run(s, lessons)
 	}
 	return conclude(s, o.interactive, err)
-}
-
-// viewDemo shows the world that a demo left in w, and any in v, from time 0.
-func viewDemo(s *session.Session) error {
-	var names []string
-	for _, name := range []string{"w", "v"} {
-		if w, ok := s.World(name); ok {
-			if _, err := w.Seek(0); err != nil {
-				return err
-			}
-			s.Record(name + ":reset()")
-			names = append(names, name)
-		}
-	}
-	if names == nil {
-		return cli.Usagef("this demo leaves no world to view")
-	}
-	_, err := s.RunScript(cli.Script{Name: "--view", Source: "sim.view(" + strings.Join(names, ", ") + ")"})
-	return err
 }
 
 func demoNames() (names []string) {

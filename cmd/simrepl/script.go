@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -78,8 +79,22 @@ func (o *scriptOptions) run(h *cli.Host, args []string) error {
 	for _, arg := range args[1:] {
 		h.Files.Grant(arg)
 	}
-	_, err = s.Run(script, arguments, o.interactive)
+	if _, err = s.Run(script, arguments, o.interactive); err != nil {
+		err = cli.Hinted(err, scriptHint(script, args, err))
+	}
 	return conclude(s, o.interactive, err)
+}
+
+// scriptHint explains the error of a script that was not meant as one: a homework file, or entries for the prompt.
+func scriptHint(script cli.Script, args []string, err error) string {
+	text := err.Error()
+	if cli.IsDataFile(script.Name) && strings.Contains(text, " near ") {
+		return fmt.Sprintf("this was run as a Lua script; for homework files name the game first (%s)", strings.Join(cli.GameNames(), ", "))
+	}
+	if args[0] == "-" && (strings.Contains(text, "global 'w' (a nil value)") || strings.Contains(text, "unexpected symbol near ':'")) {
+		return "piped input runs as a script; add -i for the prompt's commands and its sample world in w"
+	}
+	return ""
 }
 
 // newSession returns the session of any command that runs Lua for the user.
@@ -104,6 +119,29 @@ func conclude(s *session.Session, interactive bool, err error) error {
 	return s.Linger()
 }
 
+// viewFromStart shows the world in w, and any in v, from time 0.
+func viewFromStart(s *session.Session) error {
+	names := slices.DeleteFunc([]string{"w", "v"}, func(name string) bool {
+		_, ok := s.World(name)
+		return !ok
+	})
+	if len(names) == 0 {
+		return cli.Usagef("this demo leaves no world to view")
+	}
+	// The page opens first, since it suits its speed to the length of a finished run.
+	if _, err := s.RunScript(cli.Script{Name: "--view", Source: "sim.view(" + strings.Join(names, ", ") + ")"}); err != nil {
+		return err
+	}
+	for _, name := range names {
+		w, _ := s.World(name)
+		if _, err := w.Seek(0); err != nil {
+			return err
+		}
+		s.Record(name + ":reset()")
+	}
+	return nil
+}
+
 // openScript reads the script of the command line, whose name may be a slip for a command's.
 func openScript(h *cli.Host, path string) (cli.Script, error) {
 	if path == "-" {
@@ -117,10 +155,13 @@ func openScript(h *cli.Host, path string) (cli.Script, error) {
 	for _, command := range commands() {
 		names = append(names, command.Name)
 	}
+	meant := map[string]string{"version": "-v", "run": "FILE.lua"}
 	for _, demo := range demoNames() {
-		if demo == path {
-			return script, cli.Usagef("there is no command or script %q (did you mean simrepl demo %s?)", path, demo)
-		}
+		meant[demo] = "demo " + demo
 	}
-	return script, cli.Usagef("there is no command or script %q%s", path, spell.Hint(path, names))
+	hint := spell.Hint(path, names)
+	if meant[path] != "" {
+		hint = " (did you mean simrepl " + meant[path] + "?)"
+	}
+	return script, cli.Usagef("there is no command or script %q%s", path, hint)
 }

@@ -33,6 +33,13 @@ test("bodies are the same value however they are reached", function()
   same("hello " .. w.bird, "hello Kestrel")
 end)
 
+test("a world points to the right name for a command's", function()
+  local w = quiet("birds")
+  fails("did you mean w:rewind(n)?", function() w:back(2) end)
+  fails("did you mean sim.view(w)?", function() w:view() end)
+  fails("did you mean sim.compare(w, v)?", function() w:compare(w) end)
+end)
+
 test("lists work with the table library and never shift", function()
   local w = quiet("birds")
   w.pigs[2]:remove()

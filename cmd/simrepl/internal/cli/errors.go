@@ -26,6 +26,21 @@ type usageError struct{ error }
 // Usagef returns the error of a wrong command line, whose exit code is 2.
 func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
+type hintedError struct {
+	error
+	hint string
+}
+
+func (e hintedError) Unwrap() error { return e.error }
+
+// Hinted returns err with a line of advice for Describe, unless that is "".
+func Hinted(err error, hint string) error {
+	if hint == "" {
+		return err
+	}
+	return hintedError{err, hint}
+}
+
 // ErrFailed ends a command with exit code 1 and no further message.
 var ErrFailed error = &sandbox.Exit{Code: exitFailed}
 
@@ -60,7 +75,11 @@ func Describe(err error) string {
 	var (
 		script *sandbox.Error
 		step   *sim.StepError
+		hinted hintedError
 	)
+	if errors.As(err, &hinted) {
+		return Describe(hinted.error) + "\nhint: " + hinted.hint
+	}
 	if !errors.As(err, &script) {
 		return err.Error()
 	}

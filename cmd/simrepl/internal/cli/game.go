@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,6 +31,11 @@ func Game(name string) (*sim.Game, error) {
 		return game, nil
 	}
 	return nil, Usagef("unknown game %q%s", name, spell.Hint(name, GameNames()))
+}
+
+// IsDataFile reports whether a path is named as a game's files are.
+func IsDataFile(path string) bool {
+	return slices.Contains([]string{".txt", ".csv", ".tsv"}, strings.ToLower(filepath.Ext(path)))
 }
 
 // Load returns a world with the bodies of files that the user named. It prints

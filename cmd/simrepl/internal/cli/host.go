@@ -150,8 +150,10 @@ func (h *Host) Do(do func() error) error {
 }
 
 // Ask writes a prompt to out and reads the answer, which it echoes unless a terminal has.
+// The name of a file may be quoted, or start with ~, as in a shell.
 func (h *Host) Ask(out io.Writer, prompt string) (string, error) {
-	return luabind.AskLine(h.In, out, prompt, !h.Interactive)
+	answer, err := luabind.AskLine(h.In, out, prompt, !h.Interactive)
+	return h.meantFile(answer), err
 }
 
 // confirm asks at the terminal whether to replace a file.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"simrepl/cmd/simrepl/internal/session"
 	"simrepl/sim"
 	"simrepl/sim/games"
-	"simrepl/sim/spell"
 )
 
 // A command is an entry that starts with a colon.
@@ -64,63 +62,25 @@ func findCommand(name string) *command {
 func isCommand(entry string) bool { return strings.HasPrefix(strings.TrimSpace(entry), ":") }
 
 func (p *prompt) runCommand(entry string) error {
-	words := splitWords(entry)
-	name, args := words[0].text, []string(nil)
+	words := cli.SplitWords(entry)
+	name, args := words[0].Text, []string(nil)
 	for _, word := range words[1:] {
-		args = append(args, p.expandHome(word.text))
+		args = append(args, p.ExpandHome(word.Text))
 	}
 	if name == ":q" || name == ":exit" {
 		name = ":quit"
 	}
 	c := findCommand(strings.TrimPrefix(name, ":"))
 	if c == nil {
-		return fmt.Errorf("unknown command %s%s", name, spell.Hint(name, commandNames()))
+		return fmt.Errorf("unknown command %s%s", name, commandHint(name))
+	}
+	if len(args) > c.most && (strings.Contains(c.args, "FILE") || c.args == "DIR") {
+		return fmt.Errorf("usage: %s%s", c.usage(), quoteHint)
 	}
 	if len(args) < c.least || len(args) > c.most {
 		return fmt.Errorf("usage: %s", c.usage())
 	}
 	return c.run(p, args)
-}
-
-// A word is an argument of a command, without its quotes.
-type word struct {
-	text       string
-	start, end int
-}
-
-// splitWords splits a command at spaces. Quotes or a backslash protect a space,
-// as they do in a name that is dropped on the terminal.
-func splitWords(line string) (words []word) {
-	for i := 0; i < len(line); i++ {
-		if line[i] <= ' ' {
-			continue
-		}
-		var text []byte
-		start, quote := i, byte(0)
-		if line[i] == '"' || line[i] == '\'' {
-			quote = line[i]
-			i++
-		}
-		for ; i < len(line) && (quote != 0 || line[i] > ' '); i++ {
-			if quote != 0 && line[i] == quote {
-				quote = 0
-				continue
-			}
-			if quote == 0 && line[i] == '\\' && i+1 < len(line) && strings.ContainsRune(` ()'"&`, rune(line[i+1])) {
-				i++
-			}
-			text = append(text, line[i])
-		}
-		words = append(words, word{string(text), start, i})
-	}
-	return words
-}
-
-func (p *prompt) expandHome(path string) string {
-	if home := p.Env.Getenv("HOME"); home != "" && (path == "~" || strings.HasPrefix(path, "~/")) {
-		return home + path[1:]
-	}
-	return path
 }
 
 func (p *prompt) world() (*sim.World, error) {
@@ -198,15 +158,16 @@ func (p *prompt) load(args []string) error {
 		w, err := p.Load(game, args[1:])
 		if err == nil {
 			p.introduce(w)
+		} else if len(args)-1 > len(game.Files) {
+			err = fmt.Errorf("%w%s", err, quoteHint)
 		}
 		return err
 	}
-	extension := strings.ToLower(filepath.Ext(args[0]))
-	if slices.Contains([]string{".txt", ".csv", ".tsv"}, extension) {
+	if cli.IsDataFile(args[0]) {
 		return fmt.Errorf("name the game first, as in :load birds %s", strings.Join(args, " "))
 	}
 	script, err := p.OpenScript(args[0])
-	if errors.Is(err, os.ErrNotExist) && extension == "" {
+	if errors.Is(err, os.ErrNotExist) && filepath.Ext(args[0]) == "" {
 		_, err = cli.Game(args[0])
 	}
 	if err == nil {
@@ -237,7 +198,7 @@ func (p *prompt) save(args []string) error {
 	if err != nil {
 		return err
 	}
-	p.Notef("Saved %s. Come back to this state with: simrepl -i %[1]s", path)
+	p.Notef("Saved %s. Come back to this state with: simrepl -i %s", path, cli.Quote(path))
 	for _, note := range notes {
 		fmt.Fprintln(p.Err, "note: "+note)
 	}

@@ -47,38 +47,38 @@ func insideString(line string) bool {
 }
 
 func (p *prompt) completeCommand(line string) (start int, candidates []string) {
-	words := splitWords(line)
-	if words[len(words)-1].end < len(line) {
-		words = append(words, word{start: len(line)})
+	words := cli.SplitWords(line)
+	if words[len(words)-1].End < len(line) {
+		words = append(words, cli.Word{Start: len(line)})
 	}
 	last := words[len(words)-1]
 	if len(words) == 1 {
-		candidates = startingWith(last.text, commandNames())
+		candidates = startingWith(last.Text, commandNames())
 		if len(candidates) == 1 && findCommand(candidates[0][1:]).most > 0 {
 			candidates[0] += " "
 		}
-		return last.start, candidates
+		return last.Start, candidates
 	}
-	switch words[0].text {
+	switch words[0].Text {
 	case ":help":
-		if strings.ContainsAny(strings.TrimPrefix(last.text, ":"), ".:") {
+		if strings.ContainsAny(strings.TrimPrefix(last.Text, ":"), ".:") {
 			return p.Lua().Complete(line)
 		}
-		return last.start, startingWith(last.text, slices.Concat(commandNames(), p.Lua().HelpNames()))
+		return last.Start, startingWith(last.Text, slices.Concat(commandNames(), p.Lua().HelpNames()))
 	case ":load", ":watch", ":save", ":allow":
-		for _, name := range p.fileNames(last.text, words[0].text == ":allow") {
-			script := words[0].text != ":load" || len(words) == 2
+		for _, name := range p.fileNames(last.Text, words[0].Text == ":allow") {
+			script := words[0].Text != ":load" || len(words) == 2
 			if !script || strings.HasSuffix(name, "/") || strings.HasSuffix(name, ".lua") {
 				candidates = append(candidates, strings.ReplaceAll(name, " ", `\ `))
 			}
 		}
-		if words[0].text == ":load" && len(words) == 2 {
-			for _, game := range startingWith(last.text, cli.GameNames()) {
+		if words[0].Text == ":load" && len(words) == 2 {
+			for _, game := range startingWith(last.Text, cli.GameNames()) {
 				candidates = append(candidates, game+" ")
 			}
 		}
 	}
-	return last.start, candidates
+	return last.Start, candidates
 }
 
 func startingWith(prefix string, names []string) []string {
@@ -88,7 +88,7 @@ func startingWith(prefix string, names []string) []string {
 // fileNames lists the paths that begin with typed. Those of folders end in a slash.
 func (p *prompt) fileNames(typed string, onlyFolders bool) (paths []string) {
 	dir, prefix := filepath.Split(typed)
-	folder := p.Files.Abs(p.expandHome(dir))
+	folder := p.Files.Abs(p.ExpandHome(dir))
 	entries, _ := os.ReadDir(folder) // a folder that cannot be read has nothing to offer
 	for _, entry := range entries {
 		name := entry.Name()

@@ -77,16 +77,3 @@ func FuzzHistory(f *testing.F) {
 		}
 	})
 }
-
-func FuzzSplitWords(f *testing.F) {
-	f.Add(`:load birds "a b" c\ d 'e`)
-	f.Fuzz(func(t *testing.T, line string) {
-		end := 0
-		for _, word := range splitWords(line) {
-			if word.start < end || word.end > len(line) || len(word.text) > word.end-word.start {
-				t.Fatalf("got %+v", word)
-			}
-			end = word.end
-		}
-	})
-}

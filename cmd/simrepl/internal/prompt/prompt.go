@@ -124,6 +124,7 @@ func (p *prompt) next() error {
 		return err
 	} else if err != nil && p.Out.Flush() == nil {
 		p.Report(err)
+		p.advise(entry, err)
 	}
 	p.guide.entered(p, entry)
 	return nil
@@ -207,8 +208,8 @@ func (p *prompt) evaluate(source string) error {
 	}
 	p.Out.EndLine()
 	_, err = fmt.Fprintln(p.Out, strings.Join(texts, "\t"))
-	if word := strings.TrimSpace(source); values[0] == lua.LNil && (word == "exit" || findCommand(word) != nil) {
-		p.Notef("Commands start with a colon, as in :%s.", strings.Replace(word, "exit", "quit", 1))
+	if command := commandFor(source); command != "" && values[0] == lua.LNil && !strings.ContainsAny(strings.TrimSpace(source), " (") {
+		p.Notef("Commands start with a colon, as in %s.", command)
 	}
 	return err
 }

@@ -1,0 +1,28 @@
+package cli
+
+import "testing"
+
+func FuzzSplitWords(f *testing.F) {
+	f.Add(`:load birds "a b" c\ d 'e`)
+	f.Fuzz(func(t *testing.T, line string) {
+		end := 0
+		for _, word := range SplitWords(line) {
+			if word.Start < end || word.End > len(line) || len(word.Text) > word.End-word.Start {
+				t.Fatalf("got %+v", word)
+			}
+			end = word.End
+		}
+	})
+}
+
+func TestQuote(t *testing.T) {
+	for path, want := range map[string]string{
+		"talks/one.lua": "talks/one.lua",
+		"Ann's b.lua":   `"Ann's b.lua"`,
+		"Ann's $5.lua":  `'Ann'\''s $5.lua'`,
+	} {
+		if got := Quote(path); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
