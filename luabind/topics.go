@@ -42,6 +42,7 @@ func (a *api) chapters() (chapters []chapter) {
 	for _, of := range a.classes() {
 		chapters = append(chapters, classChapter(of))
 	}
+	chapters = append(chapters, handlersChapter(), wordingChapter())
 	for _, entry := range a.games {
 		game := a.game(entry.Game)
 		chapters = append(chapters, classChapter(game.module), classChapter(game.world))
@@ -68,6 +69,27 @@ func classChapter(of *class) chapter {
 		c.topics = append(c.topics, t)
 	}
 	return c
+}
+
+func handlersChapter() chapter {
+	return chapter{title: "Handlers", doc: "What w.on takes in every game, beside the kinds of event.", topics: []topic{{
+		path: "w.on.step", usage: "w.on.step(event, world)", doc: "runs after every step",
+		example: "w.on.step = function(e, world) print(e.time, #world.events) end; w:step(3)",
+	}, {
+		path: "w.on.draw", usage: "w.on.draw(canvas, world)",
+		doc:     "adds your own shapes to each frame of every picture, with the world read-only at that frame's time",
+		example: `w.on.draw = function(canvas) canvas:circle{x = 500, y = 500, radius = 90, label = "pond"} end; w:show()`,
+	}}}
+}
+
+func wordingChapter() chapter {
+	return chapter{title: "Wording", doc: "What w.wording takes in every game, beside the kinds of event.", topics: []topic{{
+		path: "w.wording.roster", usage: "w.wording.roster", doc: "the text that lists the bodies, which the first step prints",
+		example: "w.wording.roster = false; w:step()",
+	}, {
+		path: "w.wording.step", usage: "w.wording.step", doc: "the text after every step, if any",
+		example: `w.wording.step = "Tick {time}"; w:step(3)`,
+	}}}
 }
 
 func rulesChapter(game *gameAPI) chapter {
