@@ -34,6 +34,8 @@ export class WorldView {
       this.selected = this.#picture ? bodyAt(this.#canvas, this.#picture, event) : 0;
       onSelect();
     };
+    const lines = this.#part(".transcript ol");
+    new ResizeObserver(() => (lines.scrollTop = lines.scrollHeight)).observe(lines);
     this.#rules = new RuleControls(
       this.#part(".rules div"),
       source.live ? (name, value) => source.send({ do: "rule", world: index, name, value }) : null,

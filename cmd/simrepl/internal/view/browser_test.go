@@ -140,6 +140,7 @@ func TestLivePage(t *testing.T) {
 	page.await(`playing()`)
 	u.expect(`w.rules.move = function(bird) bird.y = 777 end`, "")
 	page.await(`playing() && text(".inspector dl").includes("y777") && text(".rules .function").startsWith("move")`)
+	page.await(`$(".rules .function").offsetTop < $("[name=width]").offsetTop`)
 
 	t.Log("an error in a rule pauses and shows")
 	u.expect(`w.rules.move = function(bird) error("<i>oops") end`, "")

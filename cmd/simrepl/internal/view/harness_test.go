@@ -121,6 +121,7 @@ func (u *user) send(command string) {
 }
 
 type state struct {
+	Speed   float64
 	Version int
 	Playing bool
 	Error   string

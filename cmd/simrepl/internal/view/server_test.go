@@ -65,6 +65,19 @@ func TestThePageCannotSendLua(t *testing.T) {
 	u.expect("x, w.rules.width", "nil\t1000")
 }
 
+func TestAShortRunPlaysSlowly(t *testing.T) {
+	for entry, want := range map[string]float64{
+		"w:step(6)":                      30,
+		"w:run()":                        30,
+		"w.rules.max_steps = 6; w:run()": 2,
+	} {
+		u := viewing(t, "w = sim.asteroids.sample(); "+entry+"; sim.view(w)")
+		if got := u.state().Speed; got != want {
+			t.Errorf("%s: %g steps a second, want %g", entry, got, want)
+		}
+	}
+}
+
 func TestWorldsPlaySideBySideInSilence(t *testing.T) {
 	u := viewing(t, `v = w:fork(); v.rules.gravity = 0.2; w.on.pop = function() print("noise") end; sim.view(w, v)`)
 	u.send(`{"do": "speed", "value": 10000}`)

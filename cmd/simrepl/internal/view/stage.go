@@ -55,8 +55,24 @@ func (s *Server) show(worlds []*sim.World) {
 			s.worlds = append(s.worlds, &viewed{Film: film.Film{World: w, Overlay: s.session.Lua().Overlay}, layout: draw.Layout{Small: len(worlds) > 1}})
 		}
 	}
-	s.update(func() { s.speed = cmp.Or(s.speed, worlds[0].Game().Scenery.Speed) })
+	s.update(func() { s.speed = cmp.Or(s.speed, firstSpeed(worlds)) })
 	s.refresh()
+}
+
+// firstSpeed returns the game's speed, or less for runs that ended too soon to be followed at it.
+func firstSpeed(worlds []*sim.World) float64 {
+	const seconds = 3
+	speed, steps := worlds[0].Game().Scenery.Speed, 0
+	for _, w := range worlds {
+		if !w.Done() {
+			return speed
+		}
+		steps = max(steps, w.Time())
+	}
+	if steps == 0 || float64(steps) >= speed {
+		return speed
+	}
+	return float64(max(steps/seconds, 1))
 }
 
 // refresh follows whatever the user's code has done. Where a global has been
