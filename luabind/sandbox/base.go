@@ -178,6 +178,9 @@ func baseRawGet(L *lua.LState) int { return push(L, argTable(L, 1).RawGet(argAny
 
 func baseRawSet(L *lua.LState) int {
 	table := argTable(L, 1)
+	if key, ok := L.Get(2).(lua.LNumber); ok && isFarSlot(table, key) {
+		reach(L, table, key)
+	}
 	L.RawSet(table, argAny(L, 2), argAny(L, 3))
 	return push(L, table)
 }

@@ -168,7 +168,7 @@ func coroutineYield(L *lua.LState) int {
 		t.throw(e)
 	}
 	debug, _ := L.GetStack(0)
-	t.wanted = frameField(debug, frameResultsField)
+	t.wanted = insideFrame(debug).nRet
 	return -1
 }
 

@@ -2,32 +2,12 @@ package sandbox
 
 import (
 	"iter"
-	"reflect"
 	"strconv"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/luabind/sandbox/rewrite"
 )
-
-// Gopher-lua keeps a few integers private that we need. Reflection may read
-// them, though not change them. TestPrivateFields checks these positions.
-const (
-	debugFrameField    = 0 // lua.Debug.frame
-	framePCField       = 3 // its Pc
-	frameResultsField  = 8 // its NRet
-	frameTailCallField = 9 // its TailCall
-	tableArrayField    = 1 // lua.LTable.array
-)
-
-func frameField(debug *lua.Debug, field int) int {
-	return int(reflect.ValueOf(debug).Elem().Field(debugFrameField).Elem().Field(field).Int())
-}
-
-// arraySlots returns the size of a table's array part, empty slots included.
-func arraySlots(table *lua.LTable) int {
-	return reflect.ValueOf(table).Elem().Field(tableArrayField).Len()
-}
 
 // A frame is a call in progress. The zero frame stands for none.
 type frame struct {
@@ -51,7 +31,7 @@ func (t *thread) frames() iter.Seq[frame] {
 				fn, _ := t.L.GetInfo("f", debug, lua.LNil) // fails only for another query
 				f := frame{thread: t, debug: debug, fn: fn.(*lua.LFunction)}
 				if !f.fn.IsG {
-					f.info, f.pc, f.tailCalls = rewrite.InfoOf(f.fn), frameField(debug, framePCField)-1, frameField(debug, frameTailCallField)
+					f.info, f.pc, f.tailCalls = rewrite.InfoOf(f.fn), insideFrame(debug).pc-1, insideFrame(debug).tailCall
 				}
 				if f.fn != s.entry && f.fn != s.coroutine.base && !yield(f) {
 					return
@@ -125,7 +105,6 @@ func (f frame) callee() rewrite.Name {
 
 // operand returns the value of a register or constant.
 func (f frame) operand(index int) lua.LValue {
-	const firstConstant = 256
 	if index >= firstConstant {
 		return f.fn.Proto.Constants[index-firstConstant]
 	}

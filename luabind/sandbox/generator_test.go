@@ -8,7 +8,7 @@ import (
 
 // In a random program any value may be of any type, and errors are part of the
 // output. It avoids only what Lua leaves open: the order of pairs, the length of
-// a list with holes, addresses, the sign of zero, and whether an operand is read
+// a list with holes, addresses, the sign of a constant zero, and whether an operand is read
 // before or after a call that changes it.
 const programPrelude = `local function text(v, depth)
   if type(v) == "table" then

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -166,4 +167,24 @@ func TestDepthLimits(t *testing.T) {
 	r.expectError(strings.Repeat("if true then end ", 4e4), "more than 30000 conditions")
 	r.expectError("f("+strings.Repeat("1, ", 300)+"1)", "too complex")
 	r.expectError(strings.Repeat(" ", sandbox.MaxSource+1), "test.lua: Lua source is limited to 4 MiB")
+}
+
+// Each of these takes minutes if its cost is quadratic.
+func TestDrainingIsLinear(t *testing.T) {
+	plain(t).expect(`local set, n = {}, 0 for i = 1, 2e5 do set["k" .. i] = true end
+		while next(set) do set[next(set)] = nil n = n + 1 end print(n)`, "200000")
+	plain(t).expect("local t = {} for i = 1, 3e5 do t[i] = i end while #t > 0 do t[#t] = nil end print(next(t))", "nil")
+}
+
+func TestFarSlotsAreAllocatedOnce(t *testing.T) {
+	for _, source := range []string{"t[1e6] = 1", "rawset(t, 1e6, 1)", "table.insert(t, 1e6, 1)"} {
+		r := plain(t)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		r.expect("local t = {} "+source+" print(t[1e6], #t)", "1\t0")
+		runtime.ReadMemStats(&after)
+		if bytes := after.TotalAlloc - before.TotalAlloc; bytes > 20e6 {
+			t.Errorf("%s allocated %d bytes, want about 16 million", source, bytes)
+		}
+	}
 }

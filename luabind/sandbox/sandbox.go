@@ -99,7 +99,7 @@ func init() { lua.MaxArrayIndex = mostArraySlots }
 // capArrays bounds what one instruction can allocate: t[n] = 1 fills an array
 // up to n, unless n is past lua.MaxArrayIndex.
 func capArrays(maxMemory int64) {
-	const slotBytes, fewest = 16, 1 << 16
+	const fewest = 1 << 16
 	if slots := int(min(max(maxMemory/slotBytes/4, fewest), mostArraySlots)); lua.MaxArrayIndex != slots {
 		lua.MaxArrayIndex = slots
 	}

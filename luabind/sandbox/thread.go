@@ -28,6 +28,8 @@ type thread struct {
 	meter   *Meter
 	onError func(*lua.LState) // t.handleError, bound once
 
+	lostSign int // the register that should hold -0 after this instruction, or 0
+
 	below   *thread // the one that waits for this one
 	nesting int
 	caught  bool                // a script will catch any error, so it needs no report
@@ -56,14 +58,6 @@ func (s *Sandbox) adopt(L *lua.LState) *thread {
 
 func threadOf(L *lua.LState) *thread   { return L.Context().(*thread) }
 func sandboxOf(L *lua.LState) *Sandbox { return threadOf(L).sandbox }
-
-// Done counts an instruction. To stop the run it raises an error, so the channel is always nil.
-func (t *thread) Done() <-chan struct{} {
-	if t.meter.Tick() {
-		spend(t.L, 0)
-	}
-	return nil
-}
 
 // spend charges a library function's work to the meter.
 func spend(L *lua.LState, n int) {
