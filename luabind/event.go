@@ -105,7 +105,7 @@ func eventMembers() []*member {
 		doc: "returns how many events of a kind have happened", example: `w:run(); print(w:count("pop"))`,
 		run: func(c call) lua.LValue {
 			count := c.ownWorld().Count(c.text(0))
-			if count == 0 {
+			if count == 0 && spell.Nearest(c.text(0), c.ownWorld().Game().EventNames()) != "" {
 				c.check(c.ownWorld().CheckEventKind(c.text(0)))
 			}
 			return lua.LNumber(count)

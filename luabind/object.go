@@ -103,7 +103,7 @@ func (i *instance) assign(L *lua.LState, key, value lua.LValue) {
 }
 
 func (r *Runtime) newMetatable() *lua.LTable {
-	metatable := r.L.CreateTable(0, 7)
+	metatable := r.L.CreateTable(0, 8)
 	define := func(name string, fn lua.LGFunction) { metatable.RawSetString(name, r.L.NewFunction(fn)) }
 	define("__index", func(L *lua.LState) int {
 		L.Push(objectOf(L.Get(1)).Get(L, L.Get(2)))
@@ -129,6 +129,14 @@ func (r *Runtime) newMetatable() *lua.LTable {
 	define("__concat", func(L *lua.LState) int {
 		L.Push(lua.LString(concatText(L, L.Get(1)) + concatText(L, L.Get(2))))
 		return 1
+	})
+	define("__call", func(L *lua.LState) int {
+		self, hint := objectOf(L.Get(1)), ""
+		if _, isList := self.(*list); isList || self.Len(L) > 0 {
+			hint = " (to loop over it, write for _, item in ipairs(...) do)"
+		}
+		raise(L, fmt.Errorf("attempt to call a %s value%s", self.TypeName(), hint))
+		return 0
 	})
 	metatable.RawSetString("__metatable", lua.LFalse)
 	return metatable

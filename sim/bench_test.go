@@ -1,7 +1,6 @@
 package sim_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
@@ -11,6 +10,7 @@ import (
 
 	"simrepl/sim"
 	"simrepl/sim/games"
+	st "simrepl/sim/internal/simtest"
 	"simrepl/sim/testenv"
 )
 
@@ -28,30 +28,14 @@ func eachWorkload(b *testing.B, sizes []workloadSize, measure func(b *testing.B,
 	for _, size := range sizes {
 		b.Run(fmt.Sprint(size.game, "=", size.n), func(b *testing.B) {
 			workload := testenv.NewWorkload(b, size.game, size.n, time.Now().Unix())
-			measure(b, func() *sim.World {
-				w, err := games.Named(size.game).LoadFiles(workload.Files...)
-				succeed(b, err)
-				for name, text := range workload.Rules {
-					var value any
-					succeed(b, json.Unmarshal([]byte(text), &value))
-					succeed(b, w.SetRule(name, value))
-				}
-				return w
-			})
+			measure(b, func() *sim.World { return st.LoadWorkload(games.Named(size.game), workload) })
 		})
-	}
-}
-
-func succeed(b *testing.B, err error) {
-	if err != nil {
-		b.Helper()
-		b.Fatal(err)
 	}
 }
 
 func timed(b *testing.B, do func() error) float64 {
 	start := time.Now()
-	succeed(b, do())
+	st.OK(b, do())
 	return time.Since(start).Seconds()
 }
 
@@ -60,7 +44,7 @@ func BenchmarkLoadAndPrint(b *testing.B) {
 		for b.Loop() {
 			w := load()
 			w.Output = io.Discard
-			succeed(b, w.Run())
+			st.OK(b, w.Run())
 		}
 	})
 }
@@ -71,7 +55,7 @@ func BenchmarkQuietRun(b *testing.B) {
 			b.StopTimer()
 			w := load()
 			b.StartTimer()
-			succeed(b, w.Run())
+			st.OK(b, w.Run())
 		}
 	})
 }
@@ -97,14 +81,14 @@ func BenchmarkRewind(b *testing.B) {
 	eachWorkload(b, tenThousand, func(b *testing.B, load func() *sim.World) {
 		w := load()
 		if w.Game().Name != "birds" {
-			succeed(b, w.SetRule("max_steps", 20_000))
+			st.OK(b, w.SetRule("max_steps", 20_000))
 		}
 		if w.Game().Name == "ricks" { // few are caught, and few events fill memory
-			succeed(b, w.SetRule("capture_factor", -1))
+			st.OK(b, w.SetRule("capture_factor", -1))
 		}
 		if w.Game().Name == "asteroids" { // the field stays as dense as it began
 			for a := range w.Bodies(0) {
-				succeed(b, a.Set("speed", a.Velocity().Length()/10))
+				st.OK(b, a.Set("speed", a.Velocity().Length()/10))
 			}
 		}
 		perStep := timed(b, func() error { return w.Step(10_000) }) / 10_000
@@ -114,7 +98,7 @@ func BenchmarkRewind(b *testing.B) {
 				took := math.Inf(1)
 				for range 3 {
 					_, err := w.Seek(10_000)
-					succeed(b, err)
+					st.OK(b, err)
 					took = min(took, timed(b, func() error { _, err := w.Rewind(back); return err }))
 				}
 				worst, total, count = max(worst, took), total+took, count+1
@@ -139,15 +123,15 @@ func BenchmarkMemoryOverTenMillionSteps(b *testing.B) {
 			workload := testenv.NewWorkload(b, "asteroids", 30, 1)
 			for b.Loop() {
 				w, err := games.Named("asteroids").LoadFiles(workload.Files...)
-				succeed(b, err)
-				succeed(b, w.SetRule("stop_on_collision", false))
-				succeed(b, w.SetRule("max_steps", 1e7))
+				st.OK(b, err)
+				st.OK(b, w.SetRule("stop_on_collision", false))
+				st.OK(b, w.SetRule("max_steps", 1e7))
 				if scripted {
-					succeed(b, w.On("step", func(e sim.Event) error { return w.Data().Set("time", e.Time()) }))
+					st.OK(b, w.On("step", func(e sim.Event) error { return w.Data().Set("time", e.Time()) }))
 				}
 				var peaks [2]float64
 				for i := range 100 {
-					succeed(b, w.Step(100_000))
+					st.OK(b, w.Step(100_000))
 					peaks[i/50] = max(peaks[i/50], heapMiB())
 				}
 				b.ReportMetric(peaks[0], "MiB-first-half")

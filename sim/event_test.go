@@ -45,7 +45,6 @@ func TestEmit(t *testing.T) {
 
 func TestEmitRefusals(t *testing.T) {
 	w := meadow()
-	st.Refused(t, w.Emit("note", nil, ""), "the run has not begun: step first, or do this in a rule or handler")
 	st.OK(t, w.Step(1))
 	st.Refused(t, w.Emit("step", nil, ""), `kind: "step" is not a kind of event`)
 	st.Refused(t, w.Emit("note", sim.Fields{"time": 3}, ""), "time: every event has this field already")

@@ -41,9 +41,6 @@ func (f *Function) Call(values ...any) (result any, err error) {
 		return nil, err
 	}
 	w := args.Body.w
-	if f.Effect == Emits && !w.started {
-		return nil, fmt.Errorf("%s: %w", f.Name, errNotBegun)
-	}
 	if f.Effect != Reads {
 		if err := w.edit(); err != nil {
 			return nil, fmt.Errorf("%s: %w", f.Name, err)

@@ -145,8 +145,6 @@ func (w *World) announce(e *Event) {
 // table share their entries, so a few assignments can make one of any size.
 const maxEventSize = 16 << 20
 
-var errNotBegun = errors.New("the run has not begun: step first, or do this in a rule or handler")
-
 // Emit adds an event of any kind, to which handlers and wording apply. Its
 // fields are values that Data can hold; "text", a string, is its text unless
 // the kind has been given a wording. Source says where the caller is, for Why.
@@ -177,9 +175,6 @@ func (w *World) Emit(kind string, fields Fields, source string) error {
 	}
 	if custom.fields.roomLeft(maxEventSize) < 0 {
 		return errors.New("the fields of an event may take at most 16 MiB, counting a table as often as it occurs")
-	}
-	if !w.started {
-		return errNotBegun
 	}
 	if err := w.edit(); err != nil {
 		return err

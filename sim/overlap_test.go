@@ -34,20 +34,11 @@ func TestALargeRunPrintsWhatItsStepsWould(t *testing.T) {
 	}
 }
 
-type meterFunc func(units int) error
-
-func (m meterFunc) Spend(units int) error { return m(units) }
-
 func TestALargeRunThatIsStoppedPrintsItsWholeSteps(t *testing.T) {
-	w, stop, left := largeBirds(), errors.New("stop"), 150_000
+	w := largeBirds()
 	printed := simtest.Listen(w)
-	w.Meter = meterFunc(func(units int) error {
-		if left -= units; left < 0 {
-			return stop
-		}
-		return nil
-	})
-	if err := w.Run(); !errors.Is(err, stop) || w.Time() == 0 {
+	w.Meter = &simtest.Fuse{Left: 150_000}
+	if err := w.Run(); !errors.Is(err, simtest.ErrBlown) || w.Time() == 0 {
 		t.Fatalf("got %v at time %d", err, w.Time())
 	}
 	w.Meter = nil

@@ -79,6 +79,9 @@ func (w *World) run(steps int) error {
 	}, func() {
 		if w.stepping {
 			failed = &StepError{In: w.calling.String(), Time: w.time}
+			if w.calling == nil && w.started && !w.ticked {
+				failed.Time++ // it had only just begun
+			}
 			w.rollBack()
 			failed.Now = w.time
 		}

@@ -91,9 +91,6 @@ type bookmark struct {
 }
 
 func (w *World) writeTranscript(out io.Writer, from bookmark) error {
-	if !w.started {
-		return nil
-	}
 	events, lastStep := w.events, w.time
 	if w.ticked && !w.closing {
 		lastStep--
@@ -124,11 +121,16 @@ func (w *World) writeTranscript(out io.Writer, from bookmark) error {
 				write(&Event{w: w, record: record{kind: w.game.step, time: nextStep, config: w.config}})
 			}
 		}
-		if !from.pastRoster {
-			write(&Event{w: w, record: record{kind: w.game.roster, config: w.config}})
+		rosterDue := w.started && !from.pastRoster
+		writeRosterBefore := func(event int) {
+			if rosterDue && event >= w.history.checkpoints[0].events {
+				write(&Event{w: w, record: record{kind: w.game.roster, config: w.config}})
+				rosterDue = false
+			}
 		}
 		var e Event
 		for i := from.events; i < events; i++ {
+			writeRosterBefore(i)
 			if r := w.log.records.At(i); r.late {
 				writeStepsTo(r.time)
 			} else {
@@ -139,6 +141,7 @@ func (w *World) writeTranscript(out io.Writer, from bookmark) error {
 			w.readEvent(&e, i)
 			write(&e)
 		}
+		writeRosterBefore(events)
 		writeStepsTo(lastStep)
 		flush()
 	})

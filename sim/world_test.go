@@ -128,7 +128,6 @@ func TestPanicInARuleUndoesTheStep(t *testing.T) {
 func TestFailedCallBetweenStepsChangesNothing(t *testing.T) {
 	w := meadow()
 	swift, bacon := st.Find(w, "Swift"), st.Find(w, "Bacon")
-	st.Refused(t, st.Err(swift.Call("pop", bacon)), "pop: the run has not begun: step first, or do this in a rule or handler")
 	st.OK(t, w.Step(1), w.SetRule("pop_dx_factor", 1e15))
 	st.Refused(t, st.Err(swift.Call("pop", bacon)), "the speed of bird Swift: 1e+16 is past the limit of ±1e15")
 	st.Equal(t, bacon.StateName(), "alive")

@@ -46,6 +46,7 @@ test("lists work with the table library and never shift", function()
   same(#w.pigs, 5)
   same(w.pigs[2].state, "removed")
   same(w.pigs[6], nil)
+  fails("write for _, item in ipairs(...) do", function() for pig in w.pigs do print(pig) end end)
   same(select("#", unpack(w.pigs)), 5)
   local names = {}
   for i, pig in pairs(w.pigs) do names[i] = pig.name end

@@ -157,9 +157,9 @@ func (g *engine) scanAhead(b *bird) {
 	case found > crowd:
 		r.ahead = 0
 	case found > many:
-		r.ahead = math.Floor(r.ahead / 2)
+		r.ahead /= 2
 	case found < few:
-		r.ahead = min(float64(2*r.ahead)+8, longest)
+		r.ahead = min(float64(2*r.ahead)+0.25, longest)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -38,23 +37,11 @@ func TestCourseOutputs(t *testing.T) {
 
 func TestGamesInPlainLuaAgree(t *testing.T) {
 	t.Parallel()
-	peers, python, lua := testenv.Shared(t, "peers"), testenv.Program(t, "python3"), testenv.Program(t, "lua5.1")
-	for game, size := range map[string]string{"birds": "5000", "ricks": "400", "asteroids": "400"} {
-		arguments := strings.Fields(string(st.Must(exec.Command(python, filepath.Join(peers, "workload.py"), game, size, "1", t.TempDir()).Output())))
-		want := st.Must(exec.Command(lua, append([]string{filepath.Join(peers, "games.lua")}, arguments...)...).Output())
-
-		w := st.Must(games.Named(game).LoadFiles(arguments[len(arguments)-len(games.Named(game).Files):]...))
-		for i, argument := range arguments {
-			if argument != "--set" {
-				continue
-			}
-			name, text, _ := strings.Cut(arguments[i+1], "=")
-			if number, err := strconv.ParseFloat(text, 64); err == nil {
-				st.OK(t, w.SetRule(name, number))
-			} else {
-				st.OK(t, w.SetRule(name, text == "true"))
-			}
-		}
+	peer, lua := testenv.Shared(t, "peers/games.lua"), testenv.Program(t, "lua5.1")
+	for game, size := range map[string]int{"birds": 5000, "ricks": 400, "asteroids": 400} {
+		workload := testenv.NewWorkload(t, game, size, 1)
+		want := st.Must(exec.Command(lua, append([]string{peer}, workload.Args...)...).Output())
+		w := st.LoadWorkload(games.Named(game), workload)
 		st.OK(t, w.Run(), differText(game, st.Must(w.Transcript()), string(want)))
 	}
 }

@@ -2,6 +2,7 @@
 package simtest
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"reflect"
@@ -9,6 +10,7 @@ import (
 	"testing"
 
 	"simrepl/sim"
+	"simrepl/sim/testenv"
 )
 
 // Read loads a world from the texts of its files, which are named "birds.txt" and so on.
@@ -24,6 +26,16 @@ func Read(game *sim.Game, texts ...string) (*sim.World, error) {
 
 // Load is Read for files that are good.
 func Load(game *sim.Game, texts ...string) *sim.World { return Must(Read(game, texts...)) }
+
+// LoadWorkload returns a workload's world, with its rules set.
+func LoadWorkload(game *sim.Game, workload testenv.Workload) *sim.World {
+	w := Must(game.LoadFiles(workload.Files...))
+	for name, text := range workload.Rules {
+		var value any
+		Must(0, errors.Join(json.Unmarshal([]byte(text), &value), w.SetRule(name, value)))
+	}
+	return w
+}
 
 // Save returns the texts of a world's files.
 func Save(w *sim.World) (texts []string, err error) {
