@@ -14,7 +14,7 @@ import (
 func TestEveryDemoFinishesWithoutATerminal(t *testing.T) {
 	shows := map[string][]string{
 		"aim":        {"The best shot is at -29.2 degrees", "pops Porridge"},
-		"atari":      {"splits in two", "Time 300: Simulation ended"},
+		"atari":      {"splits in two", "Time 600: Simulation ended"},
 		"barriers":   {"hits Haystack, Strength 232.0", "Haystack crumbles", "The birds win!"},
 		"cross":      {"ended with no collisions", "their edges cross"},
 		"gravity":    {"The runs first differ at time 38"},

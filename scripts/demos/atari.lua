@@ -33,11 +33,11 @@ local function split(rock, nx, ny)
   rock.world:emit{ kind = "split", rock = rock }
 end
 
-w = sim.asteroids.new{ stop_on_collision = false, max_steps = 300 }
-add_rock(w, { name = "A", x = 200, y = 250, dx = 3, dy = 1 }, 80)
+w = sim.asteroids.new{ stop_on_collision = false, max_steps = 600 }
+add_rock(w, { name = "A", x = 200, y = 250, dx = 4, dy = 1.5 }, 80)
 add_rock(w, { name = "B", x = 750, y = 350, dx = -2, dy = 0.5 }, 70)
 add_rock(w, { name = "C", x = 300, y = 800, dx = -3, dy = -1 }, 60)
-add_rock(w, { name = "D", x = 800, y = 750, dx = 1, dy = 2.5 }, 45)
+add_rock(w, { name = "D", x = 800, y = 750, dx = 1, dy = 4 }, 65)
 
 w.rules.move = function(rock)
   local rules = rock.world.rules

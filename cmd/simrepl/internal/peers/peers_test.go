@@ -156,6 +156,13 @@ func BenchmarkHomeworkBesidePython(b *testing.B) {
 	raceCommands(b, append([]string{simrepl, "birds"}, files...), append([]string{python, reader}, files...))
 }
 
+// This shows what everything that is linked in, the web server too, adds to start-up.
+func BenchmarkHomeworkBesideAnEmptyGoProgram(b *testing.B) {
+	simrepl, empty := build(b), filepath.Join(b.TempDir(), "empty")
+	run(b, "go", "build", "-o", empty, write(b, "empty.go", "package main\nfunc main() {}"))
+	raceCommands(b, []string{simrepl, "birds", "--sample"}, []string{empty})
+}
+
 // There is no goal here: it shows what plain Lua costs beside the interpreter written in C.
 func BenchmarkPlainLuaBesideLua51(b *testing.B) {
 	script := write(b, "plain.lua", `
