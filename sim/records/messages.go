@@ -9,6 +9,7 @@ import (
 
 var (
 	errFileSize = errors.New("the file is over the limit of 256 MiB")
+	errTotal    = errors.New("this looks like a spreadsheet's total of the lines above; delete it, or put the name in quotes")
 	errLineSize = errors.New("the line is over the limit of 1 MiB")
 )
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -118,7 +119,41 @@ func (f *Format) looksLikeRecord(line []byte) bool {
 	if fields, _ := split(nil, line, '|'); len(fields) > 1 && hasNumeric(fields) {
 		return true
 	}
-	return f.apparentSeparator(line) != 0 || longestNumericRun(bytes.FieldsFunc(line, isPunctuation)) >= f.fewestNumbers()
+	return f.apparentSeparator(line) != 0 || f.isRecordButForOneWord(line) || longestNumericRun(bytes.FieldsFunc(line, isPunctuation)) >= f.fewestNumbers()
+}
+
+// isRecordButForOneWord reports whether line, cut at spaces or at any one mark,
+// starts with a name and has a record's numbers in their places, but for a typo.
+// A title such as "Homework 7 Fall 2014" is spared for its year.
+func (f *Format) isRecordButForOneWord(line []byte) bool {
+	for _, mark := range separators + " :/_" {
+		pieces := bytes.FieldsFunc(line, func(c rune) bool { return c == mark || mark == ' ' && isSpace(c) })
+		if f.Point == "" { // a name may have spaces
+			pieces = pieces[max(0, len(pieces)-len(f.Columns)):]
+		}
+		if len(pieces) < len(f.Columns) || slices.ContainsFunc(pieces, isYear) {
+			continue
+		}
+		numbers, words := 0, 0
+		for i, piece := range pieces {
+			if i < len(f.Columns) && f.Columns[i].Type == Text {
+				continue
+			} else if isQuantity(piece) {
+				numbers++
+			} else {
+				words++
+			}
+		}
+		if numbers >= 2 && words <= 1 {
+			return true
+		}
+	}
+	return false
+}
+
+func isYear(text []byte) bool {
+	year, err := strconv.Atoi(string(bytes.Trim(text, " ,.()")))
+	return err == nil && 1990 <= year && year < 2100
 }
 
 // apparentSeparator returns the character that cuts line into something like

@@ -45,6 +45,7 @@ func (r *reader) read(src Source, format *Format, each func(*Record) error) (err
 	if r.pending, err = r.skipHeadings(opening); err != nil {
 		return err
 	}
+	totals := make(totals, len(format.Columns))
 	for count := 0; ; {
 		line, number, ok := r.next()
 		if !ok {
@@ -57,8 +58,11 @@ func (r *reader) read(src Source, format *Format, each func(*Record) error) (err
 		case !ok:
 		case count == MaxRecords:
 			err = errTooMany(format)
+		case count >= 2 && r.parser.isTotal(line, totals):
+			err = errTotal
 		default:
 			count++
+			totals.add(r.parser.record.Numbers)
 			err = each(&r.parser.record)
 		}
 		if err != nil {

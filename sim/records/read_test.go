@@ -71,7 +71,7 @@ func TestSavedFormsGiveTheSameRecords(t *testing.T) {
 			forms = append(forms, sheet(string(separator), heading+"\n"+clean))
 		}
 	}
-	for _, title := range []string{"Homework 7, Fall 2014", "Pigs, March 3, 2024", "Pigs; 2014"} {
+	for _, title := range []string{"Homework 7, Fall 2014", "Pigs, March 3, 2024", "Pigs; 2014", "Homework 7 Fall 2014", "Pigs for level 2"} {
 		forms = append(forms, title+"\n"+clean)
 	}
 	for _, text := range forms {
@@ -176,4 +176,9 @@ func TestCourseFiles(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestABodyMayBeNamedTotal(t *testing.T) {
+	checkRead(t, pigs, "a|1|1|1\nb|1|1|1\nTotal|2|2|3", "a/1/1/1\nb/1/1/1\nTotal/2/2/3")
+	checkRead(t, pigs, "a|1|1|1\nb|1|1|1\n\"Total\"|2|2|2", "a/1/1/1\nb/1/1/1\nTotal/2/2/2")
 }

@@ -106,7 +106,8 @@ func appendNumber(text []byte, x float64, column *Column) ([]byte, error) {
 func appendName(text []byte, name string) []byte {
 	first, _ := utf8.DecodeRuneInString(name)
 	last, _ := utf8.DecodeLastRuneInString(name)
-	if first != '#' && !isSpace(first) && !isSpace(last) && !strings.ContainsAny(name, `|"`) && !strings.Contains(name, noBreakSpace) {
+	if first != '#' && !isSpace(first) && !isSpace(last) && !strings.ContainsAny(name, `|"`) &&
+		!strings.Contains(name, noBreakSpace) && !isTotalName(name) {
 		return append(text, name...)
 	}
 	text = append(text, '"')
