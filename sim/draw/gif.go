@@ -114,6 +114,9 @@ func (g *GIF) Frame(p *Picture, shown time.Duration) error {
 	}
 	g.Expect(p)
 	if g.previous == nil {
+		if err := g.raster.reserve(len(frame.Pix) + len(frame.Pix)/4); err != nil {
+			return err
+		}
 		g.previous, g.global = make([]uint8, len(frame.Pix)), len(g.palette)
 		g.out.WriteString("GIF89a")
 		g.writeWords(frame.Rect.Dx(), frame.Rect.Dy())
@@ -121,7 +124,10 @@ func (g *GIF) Frame(p *Picture, shown time.Duration) error {
 		g.writePalette()
 		g.out.WriteString("\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00") // loop for ever
 	}
-	area := g.changes(frame)
+	area, err := g.changes(frame)
+	if err != nil {
+		return err
+	}
 
 	// Delays are in hundredths of a second; rounding the running total keeps the pace true.
 	const tick = 10 * time.Millisecond
@@ -142,6 +148,9 @@ func (g *GIF) Frame(p *Picture, shown time.Duration) error {
 	g.lzw.Reset(&g.packed, lzw.LSB, 8)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		_, _ = g.lzw.Write(g.indexes[y*frame.Rect.Dx():][area.Min.X:area.Max.X]) // into memory
+		if err := g.raster.pass(area.Dx()); err != nil {
+			return err
+		}
 	}
 	g.lzw.Close()
 	g.out.WriteByte(8)
@@ -155,7 +164,7 @@ func (g *GIF) Frame(p *Picture, shown time.Duration) error {
 }
 
 // changes fills g.indexes for a frame, and returns the rectangle outside which nothing changed.
-func (g *GIF) changes(frame *image.RGBA) image.Rectangle {
+func (g *GIF) changes(frame *image.RGBA) (image.Rectangle, error) {
 	const run = 32 // pixels compared at once
 	width := frame.Rect.Dx()
 	if g.indexes == nil {
@@ -164,6 +173,9 @@ func (g *GIF) changes(frame *image.RGBA) image.Rectangle {
 	same := bytes.Repeat([]byte{unchanged}, width)
 	var area image.Rectangle
 	for y := range frame.Rect.Dy() {
+		if err := g.raster.pass(width); err != nil {
+			return area, err
+		}
 		now, before := frame.Pix[y*frame.Stride:][:4*width], g.previous[y*frame.Stride:][:4*width]
 		row := g.indexes[y*width:][:width]
 		copy(row, same)
@@ -185,9 +197,9 @@ func (g *GIF) changes(frame *image.RGBA) image.Rectangle {
 		}
 	}
 	if area.Empty() {
-		return image.Rect(0, 0, 1, 1)
+		return image.Rect(0, 0, 1, 1), nil
 	}
-	return area
+	return area, nil
 }
 
 // Close ends the file.

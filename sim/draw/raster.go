@@ -30,6 +30,8 @@ type Raster struct {
 	Scale float64 // pixels to the unit
 	// Spend, if set, is told of the work as it is done, and can stop it with an error.
 	Spend func(work int) error
+	// Reserve, if set, is told of each large allocation, and can refuse it with an error.
+	Reserve func(bytes int) error
 
 	image    *image.RGBA
 	clip     image.Rectangle
@@ -60,9 +62,13 @@ func (r *Raster) WritePNG(w io.Writer, p *Picture) error {
 
 // Paint returns the pixels of a picture, which stay valid until the next call.
 func (r *Raster) Paint(p *Picture) (*image.RGBA, error) {
+	const mostKept = 64 << 20 // bytes of backdrop
 	area := image.Rectangle{Max: p.pixels(r.Scale)}
 	first := r.image == nil || r.image.Rect != area
 	if first {
+		if err := r.reserve(4 * area.Dx() * area.Dy()); err != nil {
+			return nil, err
+		}
 		r.image, r.blank = image.NewRGBA(area), nil
 	}
 	if r.blank != nil && slices.EqualFunc(r.backdrop, p.Groups[0].Items, Item.equal) {
@@ -76,7 +82,7 @@ func (r *Raster) Paint(p *Picture) (*image.RGBA, error) {
 		if err := r.paintGroup(p.Groups[0]); err != nil {
 			return nil, err
 		}
-		if !first {
+		if !first && len(pix) <= mostKept {
 			r.backdrop, r.blank = p.Groups[0].Items, append(r.blank[:0], pix...)
 		}
 	}
@@ -119,6 +125,19 @@ func (r *Raster) paintGroup(g Group) error {
 		}
 	}
 	return nil
+}
+
+func (r *Raster) reserve(bytes int) error {
+	if r.Reserve == nil {
+		return nil
+	}
+	return r.Reserve(bytes)
+}
+
+// pass counts pixels that an encoder has gone over.
+func (r *Raster) pass(pixels int) error {
+	r.painted += pixels
+	return r.spend()
 }
 
 func (r *Raster) spend() error {

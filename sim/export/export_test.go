@@ -190,6 +190,28 @@ func TestAFullDiskOrALimitStopsEveryFormat(t *testing.T) {
 	}
 }
 
+// A memory is a meter with room for so many bytes.
+type memory struct{ room int }
+
+func (*memory) Spend(int) error { return nil }
+
+func (m *memory) Reserve(bytes int) error {
+	if m.room -= bytes; m.room < 0 {
+		return syscall.ENOMEM
+	}
+	return nil
+}
+
+func TestPixelsAreReservedFirst(t *testing.T) {
+	w, o := duel("a", "b"), export.Options{Width: 1000, Height: 1000, Every: 1000}
+	for path, room := range map[string]int{"a.png": 3e6, "a.gif": 6e6} {
+		w.Meter = &memory{room: room}
+		if err := must(export.FormatOf(path)).Write(io.Discard, w, o); !errors.Is(err, syscall.ENOMEM) {
+			t.Errorf("%s with %d bytes of memory: %v", path, room, err)
+		}
+	}
+}
+
 func BenchmarkSample(b *testing.B) {
 	for _, game := range games.All() {
 		w := ran(must(scripts.Sample(game, nil)))

@@ -55,7 +55,11 @@ func (j *job) svg() error {
 }
 
 func (j *job) raster(scale float64) *draw.Raster {
-	return &draw.Raster{Theme: j.Theme, Scale: scale, Spend: j.w.Spend}
+	r := &draw.Raster{Theme: j.Theme, Scale: scale, Spend: j.w.Spend}
+	if meter, ok := j.w.Meter.(interface{ Reserve(bytes int) error }); ok {
+		r.Reserve = meter.Reserve
+	}
+	return r
 }
 
 func (j *job) png() error {
