@@ -175,6 +175,16 @@ M.pigs_before_move = {
 
 -- After a pop
 
+M.pig_stays = {
+  says = "You leave a popped pig in the game, so it is hit again; take it out of your list.",
+  apply = function(w)
+    tweak.on(w, "pop", function(event, world)
+      local pig = event.pig
+      world:add_pig{name = pig.name, x = pig.x, y = pig.y, radius = pig.radius}
+    end)
+  end,
+}
+
 M.halves_dy_too = {
   says = "You halve dy as well as dx at a pop; only dx changes.",
   apply = function(w) w.rules.pop_dy_factor = w.rules.pop_dx_factor end,

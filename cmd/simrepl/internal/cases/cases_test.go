@@ -177,7 +177,7 @@ func TestATeachersRulesAndMisreadings(t *testing.T) {
 	}`)
 	shown, files := generate(t, dir, "birds", "--misreadings", "mine.lua", "--rules", "rules.lua", "--set", "width=600", "--set", "min_speed=4")
 	for text, wants := range map[string][]string{
-		shown: {"expose 39 of the 41 misreadings", "Not exposed: harmless: it changed", "Not exposed: hangs: it could not be run: it ran for too long"},
+		shown: {"expose 40 of the 42 misreadings", "Not exposed: harmless: it changed", "Not exposed: hangs: it could not be run: it ran for too long"},
 		files["README.md"]: {
 			"## Not exposed", `A \<b\>third\</b\> \| no half.`, "no case tells it from `halves_dy_too`",
 			"--seed 1 --set width=600 --set min_speed=4 --rules rules.lua --misreadings mine.lua",

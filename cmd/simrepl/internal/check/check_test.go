@@ -321,3 +321,13 @@ func FuzzOutput(f *testing.F) {
 		})
 	})
 }
+
+func TestAClockThatRestartsDiffersWhereItDoes(t *testing.T) {
+	h := newHomework(t, "birds", someBirds, somePigs)
+	start := regexp.MustCompile(`Time (\d+): Wren starts`)
+	right := h.output("")
+	text, _ := h.run(start.ReplaceAllString(right, "Time 0: Wren starts"))
+	if want := "first at time " + start.FindStringSubmatch(right)[1] + "."; !strings.Contains(text, want) {
+		t.Errorf("got %s\nwant %s", text, want)
+	}
+}

@@ -90,7 +90,7 @@ func (f *follower) watch(w *sim.World, printed []byte) bool {
 		return false
 	}
 	switch got := f.student.records[f.next]; {
-	case got.kind != "" && (w.Done() || got.time != noTime && got.time < w.Time()):
+	case got.kind != "" && (w.Done() || f.isInOrder(got.time) && got.time < w.Time()):
 		f.differs = &difference{mismatch: mismatch{got: got.head()}, time: got.time}
 	case !f.followListings():
 	case got.kind == "" && !w.Done() && f.listed == len(f.student.listings) && w.Time() > f.student.lastTime:
@@ -157,7 +157,7 @@ func (f *follower) followRecord(want *record) {
 	}
 	switch listings := f.student.listings; {
 	case d.got != nil:
-		if d.got.time != noTime {
+		if f.isInOrder(d.got.time) {
 			d.time = min(d.time, d.got.time)
 		}
 		f.differs = d
@@ -166,6 +166,11 @@ func (f *follower) followRecord(want *record) {
 	default:
 		f.cutOff = d
 	}
+}
+
+// isInOrder reports whether the time of the student's next record is one that its clock had yet to pass.
+func (f *follower) isInOrder(time int) bool {
+	return time != noTime && (f.next == 0 || time >= f.student.records[f.next-1].time)
 }
 
 func (f *follower) followEnding(got, want *record) {

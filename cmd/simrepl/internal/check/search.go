@@ -34,6 +34,8 @@ type probe struct {
 	hash       uint64 // of the text and the bodies after every step
 	progress   int    // how many of the student's records and listings it has
 	tests      uint64 // a bit for each test among the rules that it replaces
+	others     uint64 // and for each other rule
+	allEvents  bool   // it has the student's events and no more, and differs only in the ending
 }
 
 // try runs misreadings until they first differ from the student's output. After each step it calls look, if not nil.
@@ -72,18 +74,32 @@ func (s *search) probe(seed maphash.Seed, misreadings ...*misread.Misreading) (*
 		return nil, err
 	}
 	p.progress = f.next + f.listed
+	if d := f.differs; d != nil && d.place == inEvents && (d.event == nil || d.event.kind == finishKind) {
+		p.allEvents = f.student.records[f.next].kind == finishKind
+	}
 	for i, rule := range s.lab.Game.Rules {
-		if _, changed := f.w.RuleValue(rule); changed && rule.Builtin != nil && rule.Builtin.Result != nil {
+		switch _, changed := f.w.RuleValue(rule); {
+		case !changed:
+		case rule.Builtin != nil && rule.Builtin.Result != nil:
 			p.tests |= 1 << i
+		default:
+			p.others |= 1 << i
 		}
 	}
 	return p, nil
+}
+
+// onlyTests reports whether p changes tests and, as far as its run shows, nothing else.
+func (p *probe) onlyTests(right *probe) bool {
+	return p.hash == right.hash && p.tests != right.tests && p.others == right.others
 }
 
 // mayCombine reports whether two misreadings could together get further than the right run.
 // One that changes nothing by then cannot start the difference, or mend the other's too early one.
 func mayCombine(a, b, right *probe) bool {
 	switch idleA, idleB := a.hash == right.hash, b.hash == right.hash; {
+	case a.allEvents && b.onlyTests(right), b.allEvents && a.onlyTests(right): // a test changes the ending only by way of the events
+		return false
 	case a.tests&b.tests != 0: // two changes to one test can do what neither does
 		return true
 	case idleA:
