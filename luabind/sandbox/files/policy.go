@@ -136,6 +136,14 @@ func locate(folders []string, resolved string) (folder, name string, err error) 
 	return "", "", err
 }
 
+// howToAllow advises on a path that leads outside the folders. It does not tell a script where a link leads.
+func (p *Policy) howToAllow(folders []string, path string) string {
+	if _, _, err := locate(folders, p.Abs(path)); !errors.Is(err, errOutside) {
+		return "a link leads there; allow it by giving that folder to --allow"
+	}
+	return "allow it with --allow " + filepath.Dir(p.Abs(path))
+}
+
 func isHidden(name string) bool {
 	return name != "." && strings.Contains("/"+filepath.ToSlash(name), "/.")
 }

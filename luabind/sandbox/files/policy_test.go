@@ -168,3 +168,13 @@ func TestQuota(t *testing.T) {
 	_, err = file.Write(make([]byte, 10_000))
 	expectError(t, err, "sparse.txt: one run may write at most 1 GiB")
 }
+
+func TestAdviceOnALinkDoesNotNameAnAllowedFolder(t *testing.T) {
+	p := setUp(t, files.Options{})
+	if err := os.Symlink(p.Abs("../work2/secret.txt"), p.Abs("link.txt")); err != nil {
+		t.Skip(err)
+	}
+	const advice = "(a link leads there; allow it by giving that folder to --allow)"
+	expectRead(t, p, "link.txt", advice)
+	expectError(t, p.Write("link.txt", fresh), advice)
+}

@@ -24,7 +24,7 @@ func (p *Policy) Open(path string) (*os.File, error) {
 	if errors.Is(err, errHidden) {
 		return nil, refuse(path, "scripts may not read hidden or system files (name it on the command line to allow it)")
 	} else if err != nil {
-		return nil, refuse(path, "scripts may not read outside the working folder (allow it with --allow %s)", filepath.Dir(p.Abs(path)))
+		return nil, refuse(path, "scripts may not read outside the working folder (%s)", p.howToAllow(p.readable, path))
 	}
 	root, err := os.OpenRoot(folder)
 	if err != nil {

@@ -125,7 +125,7 @@ func (p *Policy) scriptTarget(path string) (target, error) {
 	case errors.Is(err, errHidden):
 		return target{}, refuse(path, "scripts may not write hidden or system files (choose a name that does not start with a dot)")
 	case err != nil:
-		return target{}, refuse(path, "scripts may not write outside the working folder (allow it with --allow %s)", filepath.Dir(p.Abs(path)))
+		return target{}, refuse(path, "scripts may not write outside the working folder (%s)", p.howToAllow(p.writable, path))
 	case !slices.Contains(strings.Fields(extensions), strings.ToLower(filepath.Ext(name))):
 		return target{}, refuse(path, "scripts may write only these kinds of file: %s", extensions)
 	}
