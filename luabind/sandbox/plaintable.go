@@ -73,7 +73,7 @@ func arrayBorder(array []lua.LValue) int {
 		return bisect(array, len(array))
 	}
 	n := bisect(array, 1<<bits.Len(uint(len(array)-1)))
-	if n < 2 || isFilled(array, 1) && isFilled(array, n/2) && isFilled(array, n-1) || isDense(array) {
+	if n < 2 || isFilled(array, n/2+1) && isFilled(array, n-1) || isDense(array) {
 		return n
 	}
 	gap := 1
@@ -112,7 +112,7 @@ func isDense(array []lua.LValue) bool {
 	const sample = 16
 	balance := 0
 	for i := 0; i < len(array); i += len(array)/sample | 1 {
-		if balance++; array[i] == lua.LNil {
+		if balance++; !isFilled(array, i+1) {
 			balance -= 2
 		}
 	}
@@ -128,7 +128,7 @@ func (p plainTable) Next(_ *lua.LState, key lua.LValue) (k, v lua.LValue) {
 	position, isNumber := key.(lua.LNumber)
 	if key == lua.LNil || isNumber && position >= 1 && position < lua.LNumber(lua.MaxArrayIndex) && position == lua.LNumber(int(position)) {
 		for i := int(position); i < len(t.array); i++ {
-			if t.array[i] != lua.LNil {
+			if isFilled(t.array, i+1) {
 				return lua.LNumber(i + 1), t.array[i]
 			}
 		}
