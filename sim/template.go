@@ -20,6 +20,9 @@ type templatePart struct {
 
 // parseTemplate splits a template. If kind is not nil, the fields must be its own.
 func parseTemplate(template string, kind *EventKind) ([]templatePart, error) {
+	if len(template) > 64<<10 {
+		return nil, errors.New("a template may take at most 64 KiB")
+	}
 	var parts []templatePart
 	for rest := template; rest != ""; {
 		at := strings.IndexAny(rest, "{}")
@@ -85,7 +88,11 @@ func parseFormat(format string) (string, error) {
 
 // expand appends the template filled in from e.
 func (p *Phrase) expand(dst []byte, e *Event) (_ []byte, err error) {
+	start := len(dst)
 	for i := range p.parts {
+		if len(dst)-start > maxEventSize {
+			return dst, fmt.Errorf("wording.%s: the text of one event may take at most 16 MiB", e.kind.Name)
+		}
 		part := &p.parts[i]
 		dst = append(dst, part.literal...)
 		simple := part.format == "" && len(part.path) == 0

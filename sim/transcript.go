@@ -25,6 +25,7 @@ func (w *World) narrate(e *Event) {
 		text, err = e.AppendJSON(text)
 	}
 	w.must(err)
+	w.Work(len(text) >> 10) // nothing for a usual line, so that printing does not move a limit
 	switch {
 	case len(text) == 0:
 		w.scratch = text

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -120,10 +121,10 @@ func (e Event) Text() (string, error) {
 	var text []byte
 	if g := e.w.game; e.kind != g.finish && e.kind != g.step && e.kind != g.roster || e.w.Busy() && e.time == e.w.time {
 		text, err := e.w.appendText(nil, &e)
-		return string(text), err
+		return string(text), cmp.Or(err, e.w.Spend(len(text)/16))
 	}
 	err := e.w.tour(func(t *tour) { text = t.appendText(nil, &e) })
-	return string(text), err
+	return string(text), cmp.Or(err, e.w.Spend(len(text)/16))
 }
 
 // appendText words e from the state that it belongs to.

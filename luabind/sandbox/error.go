@@ -120,9 +120,18 @@ func (t *thread) libraryError(problem string) *Error {
 }
 
 func (t *thread) goError(err error) *Error {
-	e := t.newError(lua.LString(t.userFrame().prefix()+err.Error()), err)
+	e := t.newError(lua.LString(t.userFrame().prefix()+abridge(err.Error())), err)
 	t.addHint(e, rewrite.Name{}, frame{})
 	return e
+}
+
+// abridge leaves out the middle of a message that quotes something huge.
+func abridge(message string) string {
+	const end = 500
+	if len(message) <= 4*end {
+		return message
+	}
+	return strings.ToValidUTF8(message[:end]+"..."+message[len(message)-end:], "")
 }
 
 // newError returns an error that happens now on t.

@@ -153,3 +153,12 @@ test("events may be made before the first step", function()
   same(#w.events, 2)
   same(w.pigs[1].state, "popped")
 end)
+
+test("huge templates, texts and names are refused or cut short", function()
+  local w = quiet("birds")
+  fails("wording.pop: a template may take at most 64 KiB", function() w.wording.pop = ("{x}"):rep(3e4) end)
+  w.wording.echo = ("{word}"):rep(1e4)
+  w:emit{ kind = "echo", word = ("x"):rep(1e6) }
+  fails("the text of one event may take at most 16 MiB", function() return w.events[1].text end)
+  same(#fails("world has no field", function() w[("x"):rep(1e6)] = 1 end) < 2000, true)
+end)

@@ -141,7 +141,11 @@ func (p *Policy) howToAllow(folders []string, path string) string {
 	if _, _, err := locate(folders, p.Abs(path)); !errors.Is(err, errOutside) {
 		return "a link leads there; allow it by giving that folder to --allow"
 	}
-	return "allow it with --allow " + filepath.Dir(p.Abs(path))
+	folder := filepath.Dir(p.Abs(path))
+	if strings.ContainsAny(folder, " '&();") {
+		folder = `"` + folder + `"`
+	}
+	return "allow it with --allow " + folder
 }
 
 func isHidden(name string) bool {
