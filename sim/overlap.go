@@ -1,6 +1,10 @@
 package sim
 
-import "io"
+import (
+	"io"
+
+	"simrepl/sim/cow"
+)
 
 // canOverlap reports whether a run is large enough to gain from being worded on
 // another processor, and runs no users' code that could tell the difference.
@@ -31,7 +35,7 @@ type stretch struct {
 // runOverlapped is Run in which the world steps silently, a stretch at a time,
 // while another goroutine prints the stretch before from a fork.
 func (w *World) runOverlapped() (err error) {
-	const stretchWork = 1 << 17
+	const leastWork = 1 << 17
 	out := w.Output
 	stretches, failed := make(chan stretch, 2), make(chan error, 1)
 	go printStretches(out, stretches, failed)
@@ -45,7 +49,9 @@ func (w *World) runOverlapped() (err error) {
 	w.Output = nil
 	for steps := 1; err == nil && !w.Done() && len(failed) == 0; {
 		from, worked := bookmark{w.started, w.events}, w.worked
-		if err = w.run(steps); w.worked-worked < stretchWork {
+		err = w.run(steps)
+		// The pages that a fork shares are copied again, so the steps should outweigh that.
+		if w.worked-worked < max(leastWork, w.measure(cow.Store.Unshared)/2) {
 			steps *= 2
 		}
 		if from != (bookmark{w.started, w.events}) {

@@ -79,10 +79,10 @@ func (w *World) run(steps int) error {
 	}, func() {
 		if w.stepping {
 			failed = &StepError{In: w.calling.String(), Time: w.time}
-			if w.calling == nil && w.started && !w.ticked {
-				failed.Time++ // it had only just begun
+			justBegun := w.calling == nil && !w.ticked
+			if w.rollBack(); justBegun && w.started {
+				failed.Time++
 			}
-			w.rollBack()
 			failed.Now = w.time
 		}
 	})

@@ -48,7 +48,11 @@ func (x *Index) Add(id int, box Box) {
 }
 
 // Grow makes room for n more entries, which spares Add some copying.
-func (x *Index) Grow(n int) { x.loose = slices.Grow(x.loose, n) }
+func (x *Index) Grow(n int) {
+	if want := len(x.loose) + n; want > cap(x.loose) {
+		x.loose = append(make([]entry, 0, want), x.loose...) // slices.Grow would clear fresh memory again
+	}
+}
 
 // Len returns the number of entries, stale ones included.
 func (x *Index) Len() int {

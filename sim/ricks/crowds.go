@@ -11,14 +11,22 @@ type crowds struct {
 	open    bool
 	boards  []visitors
 	visited []link       // the boards whose visitors are not blank
-	indexes []geom.Index // one for each board that has had company
-	moved   []int        // Ricks whose place has yet to be entered
+	ricks   []visitor    // as they were when the checks began
+	indexes []geom.Index // one for each board where two Ricks may touch
+	moved   []int        // Ricks who have moved since, and have yet to be entered
 }
 
-// visitors is who has been entered on one board. Both fields count from 1.
+// visitors is who is on one board. Ids and indexes count from 1 here.
 type visitors struct {
-	first int32 // a Rick
-	index int32 // set once there is a second
+	lanes   lanes
+	first   int32
+	index   int32
+	stirred bool // a Rick has moved here, or within, since the checks began
+}
+
+type visitor struct {
+	next  int32 // on the same board
+	close bool  // a later Rick there shares his lanes
 }
 
 // editRick returns a Rick for any change that may move him.
@@ -29,54 +37,73 @@ func (g *engine) editRick(id int) *rick {
 	return g.ricks.Edit(id)
 }
 
-// gather enters every free Rick.
+// gather lists the free Ricks by board, from the last to the first.
 func (g *engine) gather() {
-	c := &g.crowds
+	c, ricks := &g.crowds, g.w.Joined(Rick)
 	for _, l := range c.visited {
 		c.boards[l] = visitors{}
 	}
 	c.open, c.visited, c.indexes, c.moved = true, c.visited[:0], c.indexes[:0], c.moved[:0]
-	for id := range g.w.Joined(Rick) {
-		g.enter(id)
+	c.ricks = slices.Grow(c.ricks[:0], ricks)[:ricks]
+	for id := ricks - 1; id >= 0; id-- {
+		if g.free(id) {
+			r := g.ricks.At(id)
+			here, his := g.visit(r), lanesOf(r.square())
+			c.ricks[id] = visitor{here.first, his.meet(here.lanes)}
+			here.first, here.lanes = int32(id+1), here.lanes.with(his)
+		}
 	}
 }
 
-func (g *engine) enter(id int) {
-	if id >= g.w.Joined(Rick) || !g.free(id) {
-		return
-	}
-	c, r := &g.crowds, g.ricks.At(id)
-	l := g.follow(r.board)
+// visit returns the visitors of a Rick's board, for a change.
+func (g *engine) visit(r *rick) *visitors {
+	c, l := &g.crowds, g.follow(r.board)
 	if int(l) >= len(c.boards) {
 		c.boards = append(c.boards, make([]visitors, g.boards.Len()-len(c.boards))...)
 	}
-	here := &c.boards[l]
-	if here.first == 0 {
-		here.first, c.visited = int32(id+1), append(c.visited, l)
-		return
-	}
+	c.visited = append(c.visited, l)
+	return &c.boards[l]
+}
+
+// indexOf returns the index of a board's visitors, which is filled when first needed.
+func (g *engine) indexOf(here *visitors) *geom.Index {
+	c := &g.crowds
 	if here.index == 0 {
 		c.indexes = slices.Grow(c.indexes, 1)[:len(c.indexes)+1] // with the memory of an earlier step
 		here.index = int32(len(c.indexes))
-		c.indexes[here.index-1].Reset()
-		c.indexes[here.index-1].Add(int(here.first-1), g.ricks.At(int(here.first-1)).square())
+		index := &c.indexes[here.index-1]
+		index.Reset()
+		for id := int(here.first) - 1; id >= 0; id = int(c.ricks[id].next) - 1 {
+			index.Add(id, g.ricks.At(id).square())
+		}
 	}
-	c.indexes[here.index-1].Add(id, r.square())
+	return &c.indexes[here.index-1]
+}
+
+func (g *engine) enterMoved() {
+	c := &g.crowds
+	for _, id := range c.moved {
+		if id < len(c.ricks) && g.free(id) {
+			here := g.visit(g.ricks.At(id))
+			here.stirred = true
+			g.indexOf(here).Add(id, g.ricks.At(id).square())
+		}
+	}
+	c.moved = c.moved[:0]
 }
 
 // nextTouching returns the first free Rick after the given one who clashes with id now, or nobody.
 func (g *engine) nextTouching(id, after int) int {
 	c := &g.crowds
-	for _, moved := range c.moved {
-		g.enter(moved)
+	if len(c.moved) > 0 {
+		g.enterMoved()
 	}
-	c.moved = c.moved[:0]
 	r, asked := g.ricks.At(id), 0
-	index := c.boards[g.follow(r.board)].index
-	if index == 0 {
+	here := &c.boards[g.follow(r.board)]
+	if !c.ricks[id].close && !here.stirred {
 		return nobody
 	}
-	found, ok := c.indexes[index-1].First(r.square(), after, func(candidate int) bool {
+	found, ok := g.indexOf(here).First(r.square(), after, func(candidate int) bool {
 		asked++
 		return g.free(candidate) && g.clashes(r, g.ricks.At(candidate))
 	})

@@ -2,7 +2,6 @@ package ricks
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -20,21 +19,6 @@ type obstacles struct {
 	cost     int                // about how many bytes it shares with no other list
 	extended atomic.Bool        // a longer list has taken the room after points
 }
-
-// lanes has a bit, on each axis, for the strips of the board that something is
-// in. Strips far apart share a bit. Two things can touch only if they share a
-// bit on both axes, which in most steps spares reading the obstacles at all.
-type lanes struct{ x, y uint64 }
-
-func lanesOf(b geom.Box) lanes { return lanes{strips(b.Min.X, b.Max.X), strips(b.Min.Y, b.Max.Y)} }
-
-func strips(from, to float64) uint64 {
-	const perUnit = 1.0 / 16
-	first, last := int64(from*perUnit), int64(to*perUnit)
-	return bits.RotateLeft64(2<<uint64(last-first)-1, int(first&63))
-}
-
-func (l lanes) meet(other lanes) bool { return min(l.x&other.x, l.y&other.y) != 0 }
 
 var noObstacles = &obstacles{}
 
@@ -57,8 +41,7 @@ func adoptObstacles(points []geom.Point, known lanes, fresh int) (*obstacles, er
 		return nil, fmt.Errorf("got %d obstacles; a board has at most 100,000", len(points))
 	}
 	for _, p := range points[len(points)-fresh:] {
-		its := lanesOf(geom.Box{Min: p, Max: p})
-		known = lanes{known.x | its.x, known.y | its.y}
+		known = known.with(lanesOf(geom.Box{Min: p, Max: p}))
 	}
 	o := &obstacles{points: points, lanes: known, cost: bytesEach * fresh}
 	if len(points) > longestScan {

@@ -2,7 +2,6 @@ package ricks
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"simrepl/sim"
@@ -93,7 +92,7 @@ func (t *text) reserve() {
 	for id := range t.g.boards.Len() {
 		size += obstacle * len(t.g.boards.At(id).obstacles.points)
 	}
-	t.bytes = slices.Grow(t.bytes, size)
+	t.bytes = append(make([]byte, 0, len(t.bytes)+size), t.bytes...)
 }
 
 func (t *text) boards() {
