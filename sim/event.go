@@ -142,14 +142,6 @@ func (e Event) Get(name string) any {
 	return (&Data{w: e.w, last: e.custom.fields, readOnly: true}).Get(name)
 }
 
-// CheckField returns an error if e is of a built-in kind that has no such field.
-func (e Event) CheckField(name string) error {
-	if e.custom != nil || e.kind.slot(name) >= 0 {
-		return nil
-	}
-	return e.noField(name)
-}
-
 func (e Event) noField(name string) error {
 	return fmt.Errorf("a %s event has no field %q%s", e.kind.Name, name, spell.Hint(name, append(e.FieldNames(), "kind", "time")))
 }

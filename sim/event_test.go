@@ -19,7 +19,6 @@ func TestEventKeepsItsNumbersAndNames(t *testing.T) {
 	st.Equal(t, pop.String(), `pop {bird = "Swift", x = 180, y = 100, dx = 5, dy = 0, speed = 5, pig = "Ham"}`)
 	st.Equal(t, pop.Body("pig") == st.Find(w, "Ham"), true)
 	st.Equal(t, []bool{pop.Same(w.Event(1)), pop.Same(w.Event(2))}, []bool{true, false})
-	st.Refused(t, pop.CheckField("sped"), `a pop event has no field "sped" (did you mean speed?)`)
 }
 
 func TestEmit(t *testing.T) {

@@ -130,7 +130,7 @@ func TestVisitIsReadOnlyAndWorksInAHandler(t *testing.T) {
 	st.Equal(t, seen, []float64{100, 170, 130, 180})
 	st.Equal(t, st.Must(sim.Compare(w, finished(meadow()))).Same, true)
 	st.Refused(t, w.Visit(slices.Values([]int{2}), func() error { return errBroken }), "broken")
-	st.Equal(t, []any{w.Time(), w.Frozen()}, []any{18, false})
+	st.Equal(t, []any{w.Time(), w.Busy()}, []any{18, false})
 }
 
 func TestRandomNumbersAreRewoundAndForked(t *testing.T) {

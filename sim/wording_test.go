@@ -92,7 +92,7 @@ func TestWordingCannotChangeTheWorld(t *testing.T) {
 	st.Listen(w)
 	st.OK(t, w.SetPhrase("pop", &sim.Phrase{Func: func(dst []byte, e sim.Event) ([]byte, error) { return dst, e.Body("pig").Remove() }}))
 	st.Equal(t, errors.Is(w.Run(), sim.ErrReadOnly), true)
-	st.Equal(t, []any{w.Time(), w.Frozen()}, []any{7, false})
+	st.Equal(t, []any{w.Time(), w.Busy()}, []any{7, false})
 }
 
 func TestTranscriptShowsWhatAFinishHandlerFound(t *testing.T) {

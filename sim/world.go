@@ -144,9 +144,6 @@ func (w *World) Outcome() string {
 // Busy reports whether w is in a step, a rule, a handler or a visit.
 func (w *World) Busy() bool { return w.stepping || w.frozen || w.calling != nil }
 
-// Frozen reports whether w is read-only, as it is while it is worded or visited.
-func (w *World) Frozen() bool { return w.frozen }
-
 // ErrReadOnly is the error of a change to a world that is being worded or drawn.
 var ErrReadOnly = errors.New("the world is read-only while it is being worded or drawn")
 
