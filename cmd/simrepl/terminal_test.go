@@ -16,6 +16,8 @@ import (
 
 	"github.com/creack/pty"
 	"golang.org/x/term"
+
+	"simrepl/sim/testenv"
 )
 
 const (
@@ -329,7 +331,7 @@ func TestTerminalIsRestored(t *testing.T) {
 
 func TestTerminalCtrlZ(t *testing.T) {
 	t.Parallel()
-	m := openTerminal(t, t.TempDir(), nil, "sh", "-mc", "simrepl; echo away; read line; fg")
+	m := openTerminal(t, t.TempDir(), nil, testenv.Program(t, "sh"), "-mc", "simrepl; echo away; read line; fg")
 	m.ready()
 	m.send("6 *")
 	m.expect(`6 \*`)

@@ -14,6 +14,8 @@ import (
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/luabind/sandbox/rewrite"
 )
 
 // A Function is the copy of a function that has its fields in slots. It ignores its arguments.
@@ -96,21 +98,8 @@ func Lift(fn *lua.LFunction) *Function {
 	return l.Function
 }
 
-// An instruction is one of gopher-lua's: an operation and the operands A, and B and C or Bx.
-type instruction uint32
-
-const (
-	constantFlag = 1 << 8    // in B or C, where it is not a register
-	noJump       = 1<<17 - 1 // the Bx of a jump by 0
-)
-
-func (i instruction) op() int { return int(i >> 26) }
-func (i instruction) a() int  { return int(i >> 18 & 0xff) }
-func (i instruction) b() int  { return int(i & 0x1ff) }
-func (i instruction) c() int  { return int(i >> 9 & 0x1ff) }
-func (i instruction) bx() int { return int(i & 0x3ffff) }
-
-func encode(op, a, b int) uint32 { return uint32(op<<26 | a<<18 | b) }
+// noJump is the Bx of a jump by 0.
+const noJump = 1<<17 - 1
 
 type lifter struct {
 	*Function
@@ -123,34 +112,34 @@ func (l *lifter) isArgument(register int) bool { return register < int(l.Copy.Pr
 // translate handles the instruction at pc, and returns the last one that it took.
 func (l *lifter) translate(pc int) (last int, ok bool) {
 	code := l.Copy.Proto.Code
-	i := instruction(code[pc])
+	i := rewrite.Instruction(code[pc])
 	var used []int // registers, none of which may be an argument
-	switch i.op() {
+	switch i.Op() {
 	case lua.OP_GETTABLEKS:
-		if !l.isArgument(i.b()) || i.c() < constantFlag {
+		if !l.isArgument(i.B()) || i.C() < rewrite.FirstConstant {
 			return pc, false
 		}
-		code[pc], used = encode(lua.OP_GETUPVAL, i.a(), l.slot(i.b(), i.c()-constantFlag, 0)), []int{i.a()}
+		code[pc], used = rewrite.Encode(lua.OP_GETUPVAL, i.A(), l.slot(i.B(), i.C()-rewrite.FirstConstant, 0)), []int{i.A()}
 	case lua.OP_SETTABLEKS:
 		return pc, l.translateStore(pc)
 	case lua.OP_GETGLOBAL, lua.OP_GETUPVAL:
-		pc, used = l.noteOutsider(pc), []int{i.a()}
+		pc, used = l.noteOutsider(pc), []int{i.A()}
 	case lua.OP_LOADK:
-		l.loadedAt[i.a()], used = pc+1, []int{i.a()}
+		l.loadedAt[i.A()], used = pc+1, []int{i.A()}
 	case lua.OP_LOADBOOL, lua.OP_LOADNIL, lua.OP_TEST, lua.OP_CALL, lua.OP_TAILCALL:
-		used = []int{i.a()}
+		used = []int{i.A()}
 	case lua.OP_MOVE, lua.OP_MOVEN, lua.OP_UNM, lua.OP_NOT, lua.OP_TESTSET:
-		used = []int{i.a(), i.b()}
+		used = []int{i.A(), i.B()}
 	case lua.OP_ADD, lua.OP_SUB, lua.OP_MUL, lua.OP_DIV, lua.OP_MOD, lua.OP_POW:
-		used = []int{i.a(), i.b(), i.c()}
+		used = []int{i.A(), i.B(), i.C()}
 	case lua.OP_EQ, lua.OP_LT, lua.OP_LE:
-		used = []int{i.b(), i.c()}
+		used = []int{i.B(), i.C()}
 	case lua.OP_RETURN:
-		if i.b() != 1 { // it returns something
-			used = []int{i.a()}
+		if i.B() != 1 { // it returns something
+			used = []int{i.A()}
 		}
 	case lua.OP_JMP, lua.OP_FORPREP, lua.OP_FORLOOP:
-		l.loops = l.loops || i.bx() < noJump
+		l.loops = l.loops || i.Bx() < noJump
 	case lua.OP_NOP:
 	default:
 		return pc, false
@@ -162,30 +151,30 @@ func (l *lifter) translate(pc int) (last int, ok bool) {
 // field's name into a register, which is then free to carry a constant value.
 func (l *lifter) translateStore(pc int) bool {
 	code := l.Copy.Proto.Code
-	i := instruction(code[pc])
-	if !l.isArgument(i.a()) || l.isArgument(i.c()) || i.b() >= constantFlag || l.loadedAt[i.b()] == 0 {
+	i := rewrite.Instruction(code[pc])
+	if !l.isArgument(i.A()) || l.isArgument(i.C()) || i.B() >= rewrite.FirstConstant || l.loadedAt[i.B()] == 0 {
 		return false
 	}
-	nameAt, value := l.loadedAt[i.b()]-1, i.c()
-	slot := l.slot(i.a(), instruction(code[nameAt]).bx(), 1)
-	if value >= constantFlag {
-		code[nameAt], value = encode(lua.OP_LOADK, i.b(), value-constantFlag), i.b()
+	nameAt, value := l.loadedAt[i.B()]-1, i.C()
+	slot := l.slot(i.A(), rewrite.Instruction(code[nameAt]).Bx(), 1)
+	if value >= rewrite.FirstConstant {
+		code[nameAt], value = rewrite.Encode(lua.OP_LOADK, i.B(), value-rewrite.FirstConstant), i.B()
 	}
-	code[pc], l.loadedAt[i.b()] = encode(lua.OP_SETUPVAL, value, slot), 0
+	code[pc], l.loadedAt[i.B()] = rewrite.Encode(lua.OP_SETUPVAL, value, slot), 0
 	return true
 }
 
 func (l *lifter) noteOutsider(pc int) (last int) {
 	proto := l.Copy.Proto
-	i, next := instruction(proto.Code[pc]), instruction(proto.Code[pc+1])
+	i, next := rewrite.Instruction(proto.Code[pc]), rewrite.Instruction(proto.Code[pc+1])
 	var o outsider
-	if i.op() == lua.OP_GETUPVAL {
-		o.upvalue = l.original.Upvalues[i.b()]
+	if i.Op() == lua.OP_GETUPVAL {
+		o.upvalue = l.original.Upvalues[i.B()]
 	} else {
-		o.global = proto.Constants[i.bx()]
+		o.global = proto.Constants[i.Bx()]
 	}
-	if next.op() == lua.OP_GETTABLEKS && next.a() == i.a() && next.b() == i.a() && next.c() >= constantFlag {
-		o.key = proto.Constants[next.c()-constantFlag]
+	if next.Op() == lua.OP_GETTABLEKS && next.A() == i.A() && next.B() == i.A() && next.C() >= rewrite.FirstConstant {
+		o.key = proto.Constants[next.C()-rewrite.FirstConstant]
 		pc++
 	}
 	if !slices.Contains(l.outside, o) {

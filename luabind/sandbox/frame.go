@@ -105,8 +105,8 @@ func (f frame) callee() rewrite.Name {
 
 // operand returns the value of a register or constant.
 func (f frame) operand(index int) lua.LValue {
-	if index >= firstConstant {
-		return f.fn.Proto.Constants[index-firstConstant]
+	if index >= rewrite.FirstConstant {
+		return f.fn.Proto.Constants[index-rewrite.FirstConstant]
 	}
 	if _, value := f.thread.L.GetLocal(f.debug, index+1); value != nil {
 		return value

@@ -8,10 +8,7 @@ import (
 	"simrepl/luabind/sandbox/rewrite"
 )
 
-const (
-	signBit       = 1 << 63
-	firstConstant = 256 // among an instruction's operands
-)
+const signBit = 1 << 63
 
 // Done is called before each instruction. It counts it, and mends those whose
 // faults no rewrite can avoid cheaply. To stop the run it raises an error, so
@@ -59,8 +56,8 @@ func isMinusZero(x lua.LNumber) bool { return math.Float64bits(float64(x)) == si
 
 // operand returns a register or constant of the running function.
 func (s *stateFields) operand(index int) lua.LValue {
-	if index >= firstConstant {
-		return s.frame.fn.Proto.Constants[index-firstConstant]
+	if index >= rewrite.FirstConstant {
+		return s.frame.fn.Proto.Constants[index-rewrite.FirstConstant]
 	}
 	return s.reg.array[s.frame.localBase+index]
 }

@@ -109,7 +109,7 @@ func (r *rewriter) placeConstants(proto *lua.FunctionProto, info *Info) {
 		if index > maxOperand {
 			r.refuse(info.sites[pc], "function has too many constants")
 		}
-		proto.Code[pc] = uint32(lua.OP_LOADK<<26 | in.A()<<18 | index)
+		proto.Code[pc] = Encode(lua.OP_LOADK, in.A(), index)
 	}
 }
 
@@ -151,13 +151,19 @@ const maxOperand = 1<<18 - 1
 // An Instruction is one word of gopher-lua's bytecode.
 type Instruction uint32
 
+// FirstConstant is the B or C that stands for a function's first constant.
+const FirstConstant = 256
+
+// Encode returns the word of an instruction that has no C.
+func Encode(op, a, bx int) uint32 { return uint32(op<<26 | a<<18 | bx) }
+
 // Op returns one of the lua.OP_ constants.
 func (i Instruction) Op() int { return int(i >> 26) }
 
 // A returns the first operand, a register.
 func (i Instruction) A() int { return int(i>>18) & 0xff }
 
-// B returns the second operand: a register, or 256 plus a constant's index.
+// B returns the second operand: a register, or FirstConstant plus a constant's index.
 func (i Instruction) B() int { return int(i) & 0x1ff }
 
 // C returns the third operand, which is like B.
