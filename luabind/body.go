@@ -9,6 +9,7 @@ import (
 
 	"simrepl/sim"
 	"simrepl/sim/geom"
+	"simrepl/sim/prose"
 )
 
 // A body is a sim.Body in Lua. Each has one, so that it works as a table key.
@@ -101,7 +102,7 @@ func bodyClass() *class {
 }
 
 func kindClass(game *sim.Game, kind *sim.BodyKind, parent *class) *class {
-	of := &class{name: title(kind.Name), variable: kind.Name, doc: title(kind.Doc) + ".", game: game, parent: parent}
+	of := &class{name: prose.Capitalize(kind.Name), variable: kind.Name, doc: prose.Capitalize(kind.Doc) + ".", game: game, parent: parent}
 	for _, field := range kind.Fields {
 		of.add(kind.Name, fieldMember(kind, field))
 	}
@@ -211,9 +212,9 @@ func typeOf(p *sim.Param) (typ string) {
 	case sim.Points:
 		typ = "Point[]"
 	case sim.BodyRef:
-		typ = title(p.Of)
+		typ = prose.Capitalize(p.Of)
 	case sim.Link:
-		typ = title(p.Of) + "|string"
+		typ = prose.Capitalize(p.Of) + "|string"
 	}
 	if p.Optional {
 		typ += "|nil"

@@ -137,16 +137,6 @@ func eachOption(L *lua.LState, table lua.LValue, thing string, known []string, s
 	})
 }
 
-// accept returns a value, in the Go type that p calls for, if p takes it.
-func accept[T any](p sim.Param, w *sim.World, value lua.LValue) (T, error) {
-	converted, err := toGo(value, p.Type)
-	if err == nil {
-		converted, err = p.Check(w, converted)
-	}
-	accepted, _ := converted.(T)
-	return accepted, err
-}
-
 const everyPanel = -1
 
 // A sketch is a shape whose fields are being read.
@@ -186,16 +176,6 @@ func (s *sketch) set(name string, value lua.LValue) (err error) {
 		s.Label, err = toText(value)
 	}
 	return err
-}
-
-func toText(value lua.LValue) (string, error) {
-	switch v := value.(type) {
-	case lua.LString:
-		return string(v), nil
-	case lua.LNumber:
-		return sandbox.FormatNumber(float64(v)), nil
-	}
-	return "", fmt.Errorf("got %s, want string", sandbox.TypeName(value))
 }
 
 func toColor(value lua.LValue) (draw.Color, error) {

@@ -6,19 +6,19 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/luabind/sandbox/syntax"
 )
 
 const mostCandidates = 200
 
-const keywords = "and break do else elseif end false for function if in local nil not or repeat return then true until while"
-
 // Complete returns what could finish the name at the end of a line of Lua. Each
 // candidate replaces line[start:]. It calls none of the user's functions.
 func (r *Runtime) Complete(line string) (start int, candidates []string) {
-	start = len(strings.TrimRightFunc(line, isNameRune))
+	start = syntax.WordStart(line)
 	// An error only means that the text before the name is not a value yet.
 	_ = r.Try(r.L, func(L *lua.LState) {
-		if quote := openQuote(line); quote >= 0 {
+		if quote := syntax.OpenQuote(line); quote >= 0 {
 			start = quote + 1
 			candidates = r.argumentsFor(L, line[:quote], line[start:])
 		} else {
@@ -34,27 +34,11 @@ func (r *Runtime) Complete(line string) (start int, candidates []string) {
 	return start, candidates
 }
 
-// openQuote returns the position of the quote that begins an unfinished string, or -1.
-func openQuote(line string) int {
-	open := -1
-	for i := 0; i < len(line); i++ {
-		switch c := line[i]; {
-		case open >= 0 && c == '\\':
-			i++
-		case open >= 0 && c == line[open]:
-			open = -1
-		case open < 0 && (c == '"' || c == '\''):
-			open = i
-		}
-	}
-	return open
-}
-
 // namesAfter lists the names that may follow text.
 func (r *Runtime) namesAfter(L *lua.LState, text string) (names []string) {
 	isMethod := strings.HasSuffix(text, ":")
 	if !isMethod && (!strings.HasSuffix(text, ".") || strings.HasSuffix(text, "..")) {
-		return append(tableKeys(L.G.Global, false), strings.Fields(keywords)...)
+		return append(tableKeys(L.G.Global, false), syntax.Keywords...)
 	}
 	switch owner := r.evaluate(L, text[:len(text)-1]).(type) {
 	case *lua.LTable:
@@ -70,7 +54,7 @@ func (r *Runtime) namesAfter(L *lua.LState, text string) (names []string) {
 		} else if offering, ok := self.(interface{ offers() []string }); ok && !isMethod {
 			return offering.offers()
 		} else if self != nil && !isMethod {
-			return slices.DeleteFunc(self.keys(), func(name string) bool { return !isName(name) })
+			return slices.DeleteFunc(self.keys(), func(name string) bool { return !syntax.IsName(name) })
 		}
 	}
 	return nil
@@ -79,7 +63,7 @@ func (r *Runtime) namesAfter(L *lua.LState, text string) (names []string) {
 func tableKeys(table *lua.LTable, onlyFunctions bool) (names []string) {
 	if table != nil {
 		table.ForEach(func(key, value lua.LValue) {
-			if name, ok := key.(lua.LString); ok && isName(string(name)) && (!onlyFunctions || value.Type() == lua.LTFunction) {
+			if name, ok := key.(lua.LString); ok && syntax.IsName(string(name)) && (!onlyFunctions || value.Type() == lua.LTFunction) {
 				names = append(names, string(name))
 			}
 		})
@@ -111,7 +95,7 @@ func (r *Runtime) argumentsFor(L *lua.LState, text, prefix string) (names []stri
 // methodCall reads the start of a call such as w:find( at the end of text.
 func (r *Runtime) methodCall(L *lua.LState, text string) (w *world, method string) {
 	text = strings.TrimRight(text, "( ")
-	before := strings.TrimRightFunc(text, isNameRune)
+	before := text[:syntax.WordStart(text)]
 	if receiver, ok := strings.CutSuffix(before, ":"); ok {
 		w, _ = objectOf(r.evaluate(L, receiver)).(*world)
 	}
@@ -131,7 +115,7 @@ func (r *Runtime) evaluate(L *lua.LState, text string) lua.LValue {
 	if inside := strings.TrimSuffix(text, ")"); strings.HasSuffix(inside, `"`) || strings.HasSuffix(inside, "'") {
 		return r.lookUp(L, inside[:len(inside)-1])
 	}
-	before := strings.TrimRightFunc(text, isNameRune)
+	before := text[:syntax.WordStart(text)]
 	name := lua.LString(text[len(before):])
 	if owner, ok := strings.CutSuffix(before, "."); ok && !strings.HasSuffix(owner, ".") {
 		return rawIndex(L, r.evaluate(L, owner), name)
@@ -141,7 +125,7 @@ func (r *Runtime) evaluate(L *lua.LState, text string) lua.LValue {
 
 // lookUp evaluates a call such as w:find("name, up to its closing quote.
 func (r *Runtime) lookUp(L *lua.LState, text string) lua.LValue {
-	open := openQuote(text)
+	open := syntax.OpenQuote(text)
 	if open < 0 {
 		return lua.LNil
 	}

@@ -91,13 +91,28 @@ func readPoints(get func(lua.LValue) lua.LValue, length int) ([]geom.Point, erro
 	return list, nil
 }
 
-func toPoint(value lua.LValue) (geom.Point, error) {
-	converted, err := toGo(value, sim.Point)
+// accept returns a value, in the Go type that p calls for, if p takes it.
+func accept[T any](p sim.Param, w *sim.World, value lua.LValue) (T, error) {
+	converted, err := toGo(value, p.Type)
 	if err == nil {
-		converted, err = (&sim.Param{Type: sim.Point}).Check(nil, converted)
+		converted, err = p.Check(w, converted)
 	}
-	p, _ := converted.(geom.Point)
-	return p, err
+	accepted, _ := converted.(T)
+	return accepted, err
+}
+
+func toPoint(value lua.LValue) (geom.Point, error) {
+	return accept[geom.Point](sim.Param{Type: sim.Point}, nil, value)
+}
+
+func toText(value lua.LValue) (string, error) {
+	switch v := value.(type) {
+	case lua.LString:
+		return string(v), nil
+	case lua.LNumber:
+		return sandbox.FormatNumber(float64(v)), nil
+	}
+	return "", fmt.Errorf("got %s, want string", sandbox.TypeName(value))
 }
 
 // toData returns a Lua value as Data takes it. Tables, lists and points are copied.

@@ -9,6 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/luabind/sandbox"
+	"simrepl/luabind/sandbox/syntax"
 )
 
 const (
@@ -110,14 +111,6 @@ func quote(text string) string {
 	return `"` + quoted.String() + `"`
 }
 
-func isName(text string) bool {
-	return text != "" && strings.IndexFunc(text, func(c rune) bool { return !isNameRune(c) }) < 0 && (text[0] < '0' || text[0] > '9')
-}
-
-func isNameRune(c rune) bool {
-	return c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
-}
-
 func (p *printer) table(label string, container lua.LValue, depth int) string {
 	if depth >= mostDepth || p.open[container] {
 		return label + "{...}"
@@ -137,7 +130,7 @@ func (p *printer) table(label string, container lua.LValue, depth int) string {
 		}
 		p.inList = depth == 0
 		item := p.value(value, depth+1)
-		if name, ok := key.(lua.LString); ok && isName(string(name)) {
+		if name, ok := key.(lua.LString); ok && syntax.IsName(string(name)) {
 			item = string(name) + " = " + item
 		} else if key != lua.LNumber(len(items)+1) {
 			item = "[" + p.value(key, mostDepth) + "] = " + item

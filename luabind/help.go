@@ -7,6 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"simrepl/sim/prose"
 	"simrepl/sim/spell"
 )
 
@@ -78,7 +79,7 @@ func (c chapter) list() string {
 			names = append(names, name+"()")
 		}
 	}
-	return wrap(fmt.Sprintf("%-14s", c.owner()), strings.Repeat(" ", 14), strings.Join(names, " "))
+	return prose.Wrap(fmt.Sprintf("%-14s", c.owner()), strings.Join(names, " "), lineWidth)
 }
 
 // owner returns what the chapter's names belong to: "w", "sim.birds", "w.rules".
@@ -105,7 +106,7 @@ func explain(chapters []chapter, name string) string {
 		}
 		for _, c := range chapters {
 			if matches(c.owner()) || strings.EqualFold(c.title, name) {
-				texts = append(texts, wrap("", "", c.doc)+"\n"+c.list())
+				texts = append(texts, prose.Wrap("", c.doc, lineWidth)+"\n"+c.list())
 			}
 		}
 		if texts != nil {
@@ -120,22 +121,7 @@ func (t topic) String() string {
 	if t.typ != "" {
 		head += "  -> " + t.typ
 	}
-	return head + "\n" + wrap("  ", "  ", sentence(t.doc)) + "\n  Example: " + t.example
+	return head + "\n" + prose.Wrap("  ", sentence(t.doc), lineWidth) + "\n  Example: " + t.example
 }
 
-func sentence(doc string) string { return title(doc) + "." }
-
-// wrap breaks text into lines that begin with first and then with indent.
-func wrap(first, indent, text string) string {
-	lines, line, empty := "", first, true
-	for _, word := range strings.Fields(text) {
-		if !empty && len(line)+1+len(word) > lineWidth {
-			lines, line, empty = lines+line+"\n", indent, true
-		}
-		if !empty {
-			line += " "
-		}
-		line, empty = line+word, false
-	}
-	return lines + line
-}
+func sentence(doc string) string { return prose.Capitalize(doc) + "." }

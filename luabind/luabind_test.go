@@ -215,6 +215,7 @@ func TestFormat(t *testing.T) {
 		`0.1 + 0.2`:                          "0.3",
 		`{1, "two\n\27", x = {y = true}}`:    `{1, "two\n\027", x = {y = true}}`,
 		`{[3] = 1, ["a b"] = 2}`:             `{[3] = 1, ["a b"] = 2}`,
+		`{["end"] = 1}`:                      `{["end"] = 1}`,
 		`loop`:                               "{next = {...}}",
 		`function() end`:                     "function (test.lua:1)",
 		`w.pigs[1]`:                          `pig Truffle {x = 470, y = 560, radius = 32, state = "popped"}`,

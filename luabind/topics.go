@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"simrepl/sim"
+	"simrepl/sim/prose"
 )
 
 // A chapter is a class, or a game's rules or events, as help and the reference present it.
@@ -125,7 +126,7 @@ func otherValue(rule *sim.Rule) string {
 }
 
 func eventsChapter(game *sim.Game) chapter {
-	c := chapter{title: title(game.Name) + " events", game: game,
+	c := chapter{title: prose.Capitalize(game.Name) + " events", game: game,
 		doc: "The kinds of event, for w.on, w.wording, w:run_until and w:count. Details are fields too, but sim.compare passes over them."}
 	for _, kind := range game.Events {
 		var names []string

@@ -107,11 +107,11 @@ func (p *point) assign(L *lua.LState, key, value lua.LValue) {
 	changed := p.Point
 	x, err := coordinate(&changed, key)
 	raise(L, err)
-	checked, err := (&sim.Param{}).Check(nil, scalar(value))
+	checked, err := accept[float64](sim.Param{}, nil, value)
 	if err != nil {
 		raise(L, fmt.Errorf("point.%s: %w", key, err))
 	}
-	*x = checked.(float64)
+	*x = checked
 	raise(L, p.write(p.Point, changed))
 	p.Point = changed
 }

@@ -11,6 +11,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/sim"
+	"simrepl/sim/prose"
 	"simrepl/sim/spell"
 )
 
@@ -135,9 +136,9 @@ func steppingMembers() []*member {
 		name: "quiet", typ: "boolean", doc: "if true, steps print nothing", example: "w.quiet = true",
 		get: func(c call) lua.LValue { return lua.LBool(c.ownWorld().Quiet) },
 		set: func(c call, value lua.LValue) {
-			_, err := (&sim.Param{Type: sim.Boolean, Optional: true}).Check(nil, scalar(value))
+			quiet, err := accept[bool](sim.Param{Type: sim.Boolean, Optional: true}, nil, value)
 			c.check(err)
-			c.ownWorld().Quiet = lua.LVAsBool(value)
+			c.ownWorld().Quiet = quiet
 		},
 	}}
 }
@@ -214,9 +215,7 @@ func timeMembers() []*member {
 	}}
 }
 
-func title(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
-
-func worldTypeName(game *sim.Game) string { return title(game.Name) + "World" }
+func worldTypeName(game *sim.Game) string { return prose.Capitalize(game.Name) + "World" }
 
 func joinWords(words []string) string { return strings.Join(words, ", ") }
 
@@ -255,7 +254,7 @@ func gameWorldClass(game *sim.Game, parent *class) *class {
 // kindMembers returns what a world has for one kind of body.
 func kindMembers(kind *sim.BodyKind) []*member {
 	members := []*member{{
-		name: kind.Plural, typ: title(kind.Name) + "[]",
+		name: kind.Plural, typ: prose.Capitalize(kind.Name) + "[]",
 		doc:     "the " + kind.Plural + " in file order; the list never shifts, and those out of play stay in it",
 		example: fmt.Sprintf("for _, %[1]s in ipairs(w.%[2]s) do print(%[1]s.name, %[1]s.state) end", kind.Name, kind.Plural),
 		get: part(func(w *world) lua.LValue {
@@ -265,14 +264,14 @@ func kindMembers(kind *sim.BodyKind) []*member {
 				func(i int) lua.LValue { return w.body(w.Body(kind.ID(), i)) })
 		}),
 	}, {
-		name: "add_" + kind.Name, params: []param{{name: "fields", typ: "table"}}, typ: title(kind.Name),
+		name: "add_" + kind.Name, params: []param{{name: "fields", typ: "table"}}, typ: prose.Capitalize(kind.Name),
 		doc:     "adds a body from its fields and any data, and returns it; one added during a step joins in the next",
 		example: kind.Example,
 		run:     func(c call) lua.LValue { return c.addBody(kind) },
 	}}
 	if kind.Hidden {
 		members = append(members, &member{
-			name: kind.Name, params: []param{{name: "name", typ: "string"}}, typ: title(kind.Name) + "|nil",
+			name: kind.Name, params: []param{{name: "name", typ: "string"}}, typ: prose.Capitalize(kind.Name) + "|nil",
 			doc:     "returns the " + kind.Name + " with that name, or nil",
 			example: fmt.Sprintf("print(w:%s(w.%s[1].name))", kind.Name, kind.Plural),
 			run:     func(c call) lua.LValue { return c.found(c.ownWorld().FindKind(kind.ID(), c.text(0))) },

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"simrepl/sim/prose"
 )
 
 // Options configures a Policy.
@@ -141,11 +143,7 @@ func (p *Policy) howToAllow(folders []string, path string) string {
 	if _, _, err := locate(folders, p.Abs(path)); !errors.Is(err, errOutside) {
 		return "a link leads there; allow it by giving that folder to --allow"
 	}
-	folder := filepath.Dir(p.Abs(path))
-	if strings.ContainsAny(folder, " '&();") {
-		folder = `"` + folder + `"`
-	}
-	return "allow it with --allow " + folder
+	return "allow it with --allow " + prose.ShellWord(filepath.Dir(p.Abs(path)))
 }
 
 func isHidden(name string) bool {

@@ -32,18 +32,7 @@ type scanner struct {
 	line   int
 }
 
-func isKeyword(word string) bool {
-	switch word {
-	case "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "if", "in",
-		"local", "nil", "not", "or", "repeat", "return", "then", "true", "until", "while":
-		return true
-	}
-	return false
-}
-
-func isDigit(c byte) bool   { return '0' <= c && c <= '9' }
 func isNewline(c byte) bool { return c == '\n' || c == '\r' }
-func isWord(c byte) bool    { return c == '_' || isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // peek returns the byte n ahead, or 0 past the end.
 func (s *scanner) peek(n int) byte {
@@ -74,10 +63,10 @@ func (s *scanner) scan() token {
 	switch c := s.peek(0); {
 	case s.atEnd():
 		t.kind = endOfSource
-	case isDigit(c) || c == '.' && isDigit(s.peek(1)):
+	case IsDigit(c) || c == '.' && IsDigit(s.peek(1)):
 		t.kind, t.value = numberToken, s.number()
-	case isWord(c):
-		for isWord(s.peek(0)) {
+	case IsWordByte(c):
+		for IsWordByte(s.peek(0)) {
 			s.at++
 		}
 		t.kind, t.value = nameToken, s.source[t.start:s.at]
@@ -135,13 +124,13 @@ func (s *scanner) symbol() string {
 
 func (s *scanner) number() string {
 	start := s.at
-	for isDigit(s.peek(0)) || s.peek(0) == '.' {
+	for IsDigit(s.peek(0)) || s.peek(0) == '.' {
 		s.at++
 	}
 	if s.peek(0)|0x20 == 'e' && (s.peek(1) == '-' || s.peek(1) == '+') {
 		s.at += 2
 	}
-	for isWord(s.peek(0)) {
+	for IsWordByte(s.peek(0)) {
 		s.at++
 	}
 	text := s.source[start:s.at]
@@ -184,9 +173,9 @@ func (s *scanner) escape(stringStart int) byte {
 	case isNewline(c):
 		s.skipNewline()
 		return '\n'
-	case isDigit(c):
+	case IsDigit(c):
 		start := s.at
-		for s.at < start+3 && isDigit(s.peek(0)) {
+		for s.at < start+3 && IsDigit(s.peek(0)) {
 			s.at++
 		}
 		code, err := strconv.ParseUint(s.source[start:s.at], 10, 8)

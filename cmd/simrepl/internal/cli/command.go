@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"simrepl/sim/prose"
 	"simrepl/sim/spell"
 )
 
@@ -45,7 +46,7 @@ func (c *Command) Run(env Env, limits Limits, args []string) int {
 	limits.Declare(flags)
 	err := Parse(flags, args)
 	if errors.Is(err, pflag.ErrHelp) {
-		fmt.Fprintf(env.Stdout, "Usage: simrepl %s %s\n\n%s\nFlags:\n%s\n", c.Name, c.Args, fill("", capitalize(c.Summary)+"."), own)
+		fmt.Fprintf(env.Stdout, "Usage: simrepl %s %s\n\n%s\nFlags:\n%s\n", c.Name, c.Args, fill("", prose.Capitalize(c.Summary)+"."), own)
 		if c.Details != nil {
 			fmt.Fprintln(env.Stdout, c.Details())
 		}
@@ -56,8 +57,6 @@ func (c *Command) Run(env Env, limits Limits, args []string) int {
 	}
 	return Run(env, c.Name, limits, func(h *Host) error { return run(h, flags.Args()) })
 }
-
-func capitalize(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 // NewFlags returns an empty set of flags that prints nothing by itself.
 func NewFlags() *pflag.FlagSet {
@@ -81,6 +80,9 @@ func FlagHelp(flags *pflag.FlagSet) string {
 	return Columns(rows)
 }
 
+// fill wraps text for --help, and ends it with a newline.
+func fill(head, text string) string { return prose.Wrap(head, text, 79) + "\n" }
+
 // Columns lays out names and their meanings, indented, within 80 columns.
 func Columns(rows [][2]string) string {
 	margin := 0
@@ -92,19 +94,6 @@ func Columns(rows [][2]string) string {
 		text.WriteString(fill(fmt.Sprintf("  %-*s", margin-1, row[0]), row[1]))
 	}
 	return text.String()
-}
-
-// fill breaks text into lines, of which the first starts with head and the others with as many spaces.
-func fill(head, text string) (lines string) {
-	const width = 80
-	line := head
-	for word := range strings.FieldsSeq(text) {
-		if len(line)+len(word) >= width && len(line) > len(head) {
-			lines, line = lines+strings.TrimRight(line, " ")+"\n", strings.Repeat(" ", len(head))
-		}
-		line += word + " "
-	}
-	return lines + strings.TrimRight(line, " ") + "\n"
 }
 
 // Parse parses args. Its error is pflag.ErrHelp or a usage error.

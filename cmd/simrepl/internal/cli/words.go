@@ -63,14 +63,3 @@ func (h *Host) meantFile(answer string) string {
 	}
 	return answer
 }
-
-// Quote returns a path as one word for a shell.
-func Quote(path string) string {
-	if !strings.ContainsAny(path, " \t'\"`$&|;<>()[]{}*?!#") {
-		return path
-	}
-	if strings.ContainsAny(path, "\"`$!") {
-		return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
-	}
-	return `"` + path + `"`
-}

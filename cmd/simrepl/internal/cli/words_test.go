@@ -14,15 +14,3 @@ func FuzzSplitWords(f *testing.F) {
 		}
 	})
 }
-
-func TestQuote(t *testing.T) {
-	for path, want := range map[string]string{
-		"talks/one.lua": "talks/one.lua",
-		"Ann's b.lua":   `"Ann's b.lua"`,
-		"Ann's $5.lua":  `'Ann'\''s $5.lua'`,
-	} {
-		if got := Quote(path); got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
-	}
-}

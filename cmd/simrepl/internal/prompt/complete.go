@@ -11,6 +11,7 @@ import (
 
 	"simrepl/cmd/simrepl/internal/cli"
 	"simrepl/luabind"
+	"simrepl/luabind/sandbox/syntax"
 )
 
 // completeFromEditor is complete for the editor's goroutine. It does not wait
@@ -32,18 +33,15 @@ func (p *prompt) complete(line string) (start int, candidates []string) {
 	if isCommand(line) {
 		return p.completeCommand(line)
 	}
-	if strings.TrimRightFunc(line, unicode.IsSpace) != line && !insideString(line) || line == "" {
+	insideString := syntax.OpenQuote(line) >= 0
+	if strings.TrimRightFunc(line, unicode.IsSpace) != line && !insideString || line == "" {
 		return 0, nil
 	}
 	start, candidates = p.Lua().Complete(line)
-	if len(candidates) == 0 && insideString(line) {
+	if len(candidates) == 0 && insideString {
 		candidates = p.fileNames(line[start:], false)
 	}
 	return start, candidates
-}
-
-func insideString(line string) bool {
-	return strings.Count(line, `"`)%2 == 1 || strings.Count(line, "'")%2 == 1
 }
 
 func (p *prompt) completeCommand(line string) (start int, candidates []string) {

@@ -3,6 +3,8 @@ package session
 import (
 	"slices"
 	"strings"
+
+	"simrepl/luabind/sandbox/syntax"
 )
 
 // A token is a word, literal or punctuation mark of Lua source.
@@ -12,24 +14,6 @@ type token struct {
 }
 
 func (t token) end() int { return t.start + len(t.text) }
-
-func isWordByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-const keywords = " and break do else elseif end false for function if in local nil not or repeat return then true until while "
-
-// isName reports whether text can name a variable.
-func isName(text string) bool {
-	for i := range len(text) {
-		if !isWordByte(text[i]) {
-			return false
-		}
-	}
-	return text != "" && !isDigit(text[0]) && !strings.Contains(keywords, " "+text+" ")
-}
 
 // scan returns the tokens of source that compiles, without its comments. An
 // operator of two characters is two tokens.
@@ -64,8 +48,8 @@ func tokenSize(text string) (size int) {
 			}
 		}
 		return min(size+1, len(text))
-	case isWordByte(c):
-		for size < len(text) && (isWordByte(text[size]) || isDigit(c) && text[size] == '.') {
+	case syntax.IsWordByte(c):
+		for size < len(text) && (syntax.IsWordByte(text[size]) || syntax.IsDigit(c) && text[size] == '.') {
 			size++
 		}
 		return size
@@ -144,13 +128,13 @@ func isString(text string) bool { return len(text) > 1 && strings.ContainsAny(te
 
 // mayEnd reports whether a statement can end with the token.
 func mayEnd(text string) bool {
-	return isName(text) || isDigit(text[0]) || isString(text) ||
+	return syntax.IsName(text) || syntax.IsDigit(text[0]) || isString(text) ||
 		slices.Contains([]string{")", "]", "}", "...", "end", "nil", "true", "false"}, text)
 }
 
 // mayStart reports whether the token, after one that mayEnd, starts a new statement.
 func mayStart(text string) bool {
-	return isName(text) || slices.Contains([]string{"local", "function", "if", "for", "while", "repeat", "do", "return"}, text)
+	return syntax.IsName(text) || slices.Contains([]string{"local", "function", "if", "for", "while", "repeat", "do", "return"}, text)
 }
 
 // mentions reports whether s has any of the words, outside strings and comments.
@@ -175,10 +159,10 @@ func (s statement) declares() (names []string) {
 // calls returns the name of the function, if s is only a call such as a.b:c(...).
 func (s statement) calls() string {
 	i := 0
-	for i+2 < len(s.tokens) && isName(s.tokens[i].text) && (s.tokens[i+1].text == "." || s.tokens[i+1].text == ":") {
+	for i+2 < len(s.tokens) && syntax.IsName(s.tokens[i].text) && (s.tokens[i+1].text == "." || s.tokens[i+1].text == ":") {
 		i += 2
 	}
-	if i+1 >= len(s.tokens) || !isName(s.tokens[i].text) {
+	if i+1 >= len(s.tokens) || !syntax.IsName(s.tokens[i].text) {
 		return ""
 	}
 	depth := 0

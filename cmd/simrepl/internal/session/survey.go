@@ -6,6 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"simrepl/luabind/sandbox/syntax"
 	"simrepl/sim"
 )
 
@@ -84,7 +85,7 @@ func isScalar(value lua.LValue) bool {
 }
 
 func globalName(name string) string {
-	if isName(name) {
+	if syntax.IsName(name) {
 		return name
 	}
 	return fieldName("_G", lua.LString(name))
@@ -94,7 +95,7 @@ func fieldName(table string, key lua.LValue) string {
 	switch name, ok := key.(lua.LString); {
 	case table == "" || !isScalar(key):
 		return ""
-	case ok && isName(string(name)):
+	case ok && syntax.IsName(string(name)):
 		return table + "." + string(name)
 	}
 	return table + "[" + literal(key) + "]"
