@@ -1,6 +1,7 @@
 std = "lua51"
 max_line_length = 120
-exclude_files = { ".ci/**" }
+-- What the first release saved is kept as it wrote it.
+exclude_files = { ".ci/**", "cmd/simrepl/testdata/release1/**" }
 read_globals = { "sim", table = { fields = { "unpack" } } }
 -- Scripts leave their worlds in w and v, for the prompt and the browser view.
 globals = { "w", "v" }

@@ -77,3 +77,15 @@ func FuzzHistory(f *testing.F) {
 		}
 	})
 }
+
+func TestHistoryOfTheFirstReleaseOpensWhole(t *testing.T) {
+	stored, err := os.ReadFile("testdata/history-release1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{"w:step(3)", "function twice(x)\n  return 2 * x\nend", `name = "Café \"Ω\" \\"`, ":back 2", ":quit"}
+	h := history{path: historyFile(t, string(stored))}
+	if got := h.load(); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
