@@ -9,7 +9,7 @@ import (
 
 	"simrepl/sim"
 	"simrepl/sim/geom"
-	"simrepl/sim/prose"
+	"simrepl/sim/words"
 )
 
 // A body is a sim.Body in Lua. Each has one, so that it works as a table key.
@@ -102,7 +102,7 @@ func bodyClass() *class {
 }
 
 func kindClass(game *sim.Game, kind *sim.BodyKind, parent *class) *class {
-	of := &class{name: prose.Capitalize(kind.Name), variable: kind.Name, doc: prose.Capitalize(kind.Doc) + ".", game: game, parent: parent}
+	of := &class{name: words.Capitalize(kind.Name), variable: kind.Name, doc: words.Capitalize(kind.Doc) + ".", game: game, parent: parent}
 	for _, field := range kind.Fields {
 		of.add(kind.Name, fieldMember(kind, field))
 	}
@@ -212,9 +212,9 @@ func typeOf(p *sim.Param) (typ string) {
 	case sim.Points:
 		typ = "Point[]"
 	case sim.BodyRef:
-		typ = prose.Capitalize(p.Of)
+		typ = words.Capitalize(p.Of)
 	case sim.Link:
-		typ = prose.Capitalize(p.Of) + "|string"
+		typ = words.Capitalize(p.Of) + "|string"
 	}
 	if p.Optional {
 		typ += "|nil"

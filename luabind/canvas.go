@@ -12,6 +12,7 @@ import (
 	"simrepl/sim/draw"
 	"simrepl/sim/geom"
 	"simrepl/sim/spell"
+	"simrepl/sim/words"
 )
 
 const maxCanvasVertices = 200_000
@@ -160,7 +161,7 @@ func (s *sketch) set(name string, value lua.LValue) (err error) {
 		s.Points[1], err = toPoint(value)
 	case "vertices":
 		if s.Points, err = accept[[]geom.Point](sim.Param{Type: sim.Points}, nil, value); err == nil && len(s.Points) < 3 {
-			err = fmt.Errorf("got %s, want 3 or more", sim.Count(len(s.Points), "point"))
+			err = fmt.Errorf("got %s, want 3 or more", words.Count(len(s.Points), "point"))
 		}
 	case "color":
 		s.Stroke, err = toColor(value)

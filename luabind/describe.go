@@ -11,6 +11,7 @@ import (
 	"simrepl/luabind/sandbox"
 	"simrepl/sim"
 	"simrepl/sim/spell"
+	"simrepl/sim/words"
 )
 
 // A class describes a kind of Lua object, or a module.
@@ -212,7 +213,7 @@ func (c call) checkArguments() {
 		}
 	}
 	if given > len(params) && c.arg(len(params)) != lua.LNil {
-		c.failf("got %s, want %d at most%s", sim.Count(given, "argument"), len(params), c.colonHint(0))
+		c.failf("got %s, want %d at most%s", words.Count(given, "argument"), len(params), c.colonHint(0))
 	}
 }
 

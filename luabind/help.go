@@ -7,8 +7,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"simrepl/sim/prose"
 	"simrepl/sim/spell"
+	"simrepl/sim/words"
 )
 
 // Help explains a name of the API, such as "step", "w:step" or "w.rules.gravity",
@@ -79,7 +79,7 @@ func (c chapter) list() string {
 			names = append(names, name+"()")
 		}
 	}
-	return prose.Wrap(fmt.Sprintf("%-14s", c.owner()), strings.Join(names, " "), lineWidth)
+	return words.Wrap(fmt.Sprintf("%-14s", c.owner()), strings.Join(names, " "), lineWidth)
 }
 
 // owner returns what the chapter's names belong to: "w", "sim.birds", "w.rules".
@@ -106,7 +106,7 @@ func explain(chapters []chapter, name string) string {
 		}
 		for _, c := range chapters {
 			if matches(c.owner()) || strings.EqualFold(c.title, name) {
-				texts = append(texts, prose.Wrap("", c.doc, lineWidth)+"\n"+c.list())
+				texts = append(texts, words.Wrap("", c.doc, lineWidth)+"\n"+c.list())
 			}
 		}
 		if texts != nil {
@@ -121,7 +121,7 @@ func (t topic) String() string {
 	if t.typ != "" {
 		head += "  -> " + t.typ
 	}
-	return head + "\n" + prose.Wrap("  ", sentence(t.doc), lineWidth) + "\n  Example: " + t.example
+	return head + "\n" + words.Wrap("  ", sentence(t.doc), lineWidth) + "\n  Example: " + t.example
 }
 
-func sentence(doc string) string { return prose.Capitalize(doc) + "." }
+func sentence(doc string) string { return words.Capitalize(doc) + "." }

@@ -11,6 +11,7 @@ import (
 	"simrepl/sim"
 	"simrepl/sim/draw"
 	"simrepl/sim/export"
+	"simrepl/sim/words"
 )
 
 // A Display is where a Runtime shows pictures. The zero value is a pipe, with no browser.
@@ -138,7 +139,7 @@ func (r *Runtime) export(w *sim.World, path string, o export.Options, write func
 	o.Overlay, o.Note = r.Overlay, func(text string) { notes = append(notes, text) }
 	err = write(path, func(out io.Writer) error {
 		if r.options.Display.Progress {
-			bar := progressBar{out: r.options.Stderr, name: draw.Printable(path), due: time.Now().Add(progressDelay)}
+			bar := progressBar{out: r.options.Stderr, name: words.Printable(path), due: time.Now().Add(progressDelay)}
 			defer bar.erase()
 			if err := flush(r.options.Stdout); err != nil {
 				return err

@@ -10,7 +10,7 @@ import (
 
 	"simrepl/luabind/sandbox"
 	"simrepl/sim"
-	"simrepl/sim/prose"
+	"simrepl/sim/words"
 )
 
 // A rules is w.rules or, with no world, the handout's own.
@@ -20,7 +20,7 @@ type rules struct {
 	w    *sim.World
 }
 
-func rulesTypeName(game *sim.Game) string { return prose.Capitalize(game.Name) + "Rules" }
+func rulesTypeName(game *sim.Game) string { return words.Capitalize(game.Name) + "Rules" }
 
 func (r *Runtime) newRules(game *sim.Game, w *sim.World) lua.LValue {
 	wrapped := &rules{game: game, w: w}

@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"simrepl/sim"
-	"simrepl/sim/prose"
+	"simrepl/sim/decimal"
+	"simrepl/sim/words"
 )
 
 // A chapter is a class, or a game's rules or events, as help and the reference present it.
@@ -116,7 +117,7 @@ func otherValue(rule *sim.Rule) string {
 		return fmt.Sprint(!value)
 	case float64:
 		if value != 0 {
-			return sim.Plain(value / 2)
+			return decimal.Plain(value / 2)
 		} else if rule.Type == sim.Whole {
 			return "10"
 		}
@@ -126,7 +127,7 @@ func otherValue(rule *sim.Rule) string {
 }
 
 func eventsChapter(game *sim.Game) chapter {
-	c := chapter{title: prose.Capitalize(game.Name) + " events", game: game,
+	c := chapter{title: words.Capitalize(game.Name) + " events", game: game,
 		doc: "The kinds of event, for w.on, w.wording, w:run_until and w:count. Details are fields too, but sim.compare passes over them."}
 	for _, kind := range game.Events {
 		var names []string

@@ -9,6 +9,7 @@ import (
 
 	"simrepl/sim"
 	"simrepl/sim/geom"
+	"simrepl/sim/words"
 )
 
 // position returns the index, from 0, that a key stands for in a list of the given length.
@@ -158,7 +159,7 @@ func (p *points) replace(changed []geom.Point) error {
 func (p *points) assign(L *lua.LState, key, value lua.LValue) {
 	switch i, ok := position(key, len(p.points)+1); {
 	case !ok || value == lua.LNil && i < len(p.points)-1:
-		raise(L, fmt.Errorf("a list of %s has no room for a gap or a key %s", sim.Count(len(p.points), "point"), key))
+		raise(L, fmt.Errorf("a list of %s has no room for a gap or a key %s", words.Count(len(p.points), "point"), key))
 	case value == lua.LNil:
 		raise(L, p.replace(p.points[:i]))
 	case i == len(p.points):

@@ -11,8 +11,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/sim"
-	"simrepl/sim/prose"
 	"simrepl/sim/spell"
+	"simrepl/sim/words"
 )
 
 // A world is a sim.World in Lua. It keeps the one Lua value of each of its parts.
@@ -54,13 +54,13 @@ func (w *world) Len(*lua.LState) int { return 0 }
 func (w *world) text(*lua.LState) string {
 	var counts []string
 	for _, kind := range w.Game().Bodies {
-		counts = append(counts, sim.Count(w.World.Len(kind.ID()), kind.Name))
+		counts = append(counts, words.Count(w.World.Len(kind.ID()), kind.Name))
 	}
 	standing := ""
 	if w.Done() {
 		standing = fmt.Sprintf(", finished (%s)", w.Outcome())
 	}
-	return fmt.Sprintf("%s world at time %d%s: %s, %s", w.Game().Name, w.Time(), standing, strings.Join(counts, ", "), sim.Count(w.EventCount(), "event"))
+	return fmt.Sprintf("%s world at time %d%s: %s, %s", w.Game().Name, w.Time(), standing, strings.Join(counts, ", "), words.Count(w.EventCount(), "event"))
 }
 
 // hint helps with a name that is a rule's or a command's, or that the user wants for a value of their own.
@@ -215,7 +215,7 @@ func timeMembers() []*member {
 	}}
 }
 
-func worldTypeName(game *sim.Game) string { return prose.Capitalize(game.Name) + "World" }
+func worldTypeName(game *sim.Game) string { return words.Capitalize(game.Name) + "World" }
 
 func joinWords(words []string) string { return strings.Join(words, ", ") }
 
@@ -254,7 +254,7 @@ func gameWorldClass(game *sim.Game, parent *class) *class {
 // kindMembers returns what a world has for one kind of body.
 func kindMembers(kind *sim.BodyKind) []*member {
 	members := []*member{{
-		name: kind.Plural, typ: prose.Capitalize(kind.Name) + "[]",
+		name: kind.Plural, typ: words.Capitalize(kind.Name) + "[]",
 		doc:     "the " + kind.Plural + " in file order; the list never shifts, and those out of play stay in it",
 		example: fmt.Sprintf("for _, %[1]s in ipairs(w.%[2]s) do print(%[1]s.name, %[1]s.state) end", kind.Name, kind.Plural),
 		get: part(func(w *world) lua.LValue {
@@ -264,14 +264,14 @@ func kindMembers(kind *sim.BodyKind) []*member {
 				func(i int) lua.LValue { return w.body(w.Body(kind.ID(), i)) })
 		}),
 	}, {
-		name: "add_" + kind.Name, params: []param{{name: "fields", typ: "table"}}, typ: prose.Capitalize(kind.Name),
+		name: "add_" + kind.Name, params: []param{{name: "fields", typ: "table"}}, typ: words.Capitalize(kind.Name),
 		doc:     "adds a body from its fields and any data, and returns it; one added during a step joins in the next",
 		example: kind.Example,
 		run:     func(c call) lua.LValue { return c.addBody(kind) },
 	}}
 	if kind.Hidden {
 		members = append(members, &member{
-			name: kind.Name, params: []param{{name: "name", typ: "string"}}, typ: prose.Capitalize(kind.Name) + "|nil",
+			name: kind.Name, params: []param{{name: "name", typ: "string"}}, typ: words.Capitalize(kind.Name) + "|nil",
 			doc:     "returns the " + kind.Name + " with that name, or nil",
 			example: fmt.Sprintf("print(w:%s(w.%s[1].name))", kind.Name, kind.Plural),
 			run:     func(c call) lua.LValue { return c.found(c.ownWorld().FindKind(kind.ID(), c.text(0))) },

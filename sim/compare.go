@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"simrepl/sim/words"
 )
 
 // A Comparison tells whether two runs made the same events.
@@ -33,7 +35,7 @@ func Compare(a, b *World) (Comparison, error) {
 	}
 	outcomes := fmt.Sprintf("The first %s; the second %s.", a.standing(), b.standing())
 	if i == a.events && i == b.events {
-		return Comparison{Same: true, report: fmt.Sprintf("The runs are the same: %s.\n%s", Count(i, "event"), outcomes)}, nil
+		return Comparison{Same: true, report: fmt.Sprintf("The runs are the same: %s.\n%s", words.Count(i, "event"), outcomes)}, nil
 	}
 	time := math.MaxInt
 	for _, w := range []*World{a, b} {

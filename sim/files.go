@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"simrepl/sim/records"
+	"simrepl/sim/words"
 )
 
 // A File describes one of a game's homework files.
@@ -35,15 +36,7 @@ func (g *Game) CheckFileCount(n int) error {
 	for i, f := range g.Files {
 		names[i] = "the " + f.Format.Name + " file"
 	}
-	return fmt.Errorf("%s takes %s; got %s", g.Name, strings.Join(names, " and "), Count(n, "file"))
-}
-
-// Count returns n with a noun in the right number: "1 file", "2 files".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return fmt.Errorf("%s takes %s; got %s", g.Name, strings.Join(names, " and "), words.Count(n, "file"))
 }
 
 // LoadFiles returns a world at time 0 with the bodies of the game's homework files.

@@ -130,11 +130,11 @@ func (p *Param) CheckNumber(x float64) error {
 	case !InRange(x):
 		return rangeError(x)
 	case p.Bound == Positive && x <= 0:
-		return fmt.Errorf("got %s, want a positive number", Plain(x))
+		return fmt.Errorf("got %s, want a positive number", decimal.Plain(x))
 	case p.Bound == NotNegative && x < 0:
-		return fmt.Errorf("got %s, want 0 or more", Plain(x))
+		return fmt.Errorf("got %s, want 0 or more", decimal.Plain(x))
 	case p.Type == Whole && x != math.Trunc(x):
-		return fmt.Errorf("got %s, want a whole number", Plain(x))
+		return fmt.Errorf("got %s, want a whole number", decimal.Plain(x))
 	}
 	return nil
 }
@@ -201,12 +201,6 @@ func TypeName(value any) string {
 	}
 	return fmt.Sprintf("%T", value)
 }
-
-// Plain returns x with no forced decimal: 20, 0.5.
-func Plain(x float64) string { return string(decimal.AppendPlain(nil, x)) }
-
-// Tenths returns x with one decimal, as the handouts print it.
-func Tenths(x float64) string { return string(decimal.AppendTenths(nil, x)) }
 
 // AppendNumber appends x as transcripts print this value.
 func (p *Param) AppendNumber(dst []byte, x float64) []byte {

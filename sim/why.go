@@ -3,6 +3,8 @@ package sim
 import (
 	"fmt"
 	"strings"
+
+	"simrepl/sim/decimal"
 )
 
 // A Reason is why an event happened.
@@ -66,5 +68,5 @@ func Beside(x, limit float64) string {
 			return text
 		}
 	}
-	return Tenths(x)
+	return decimal.Tenths(x)
 }

@@ -4,7 +4,9 @@ import (
 	"fmt"
 
 	"simrepl/sim"
+	"simrepl/sim/decimal"
 	"simrepl/sim/geom"
+	"simrepl/sim/words"
 )
 
 const eventCollide sim.EventID = 0
@@ -46,7 +48,7 @@ func explainCollide(e sim.Event) sim.Reason {
 		poker, poked = poked, poker
 	}
 	reason.Because = fmt.Sprintf("the vertex (%s,%s) of %s is inside %s or on its boundary",
-		sim.Plain(e.Number("vertex_x")), sim.Plain(e.Number("vertex_y")), poker, poked)
+		decimal.Plain(e.Number("vertex_x")), decimal.Plain(e.Number("vertex_y")), poker, poked)
 	return reason
 }
 
@@ -54,7 +56,7 @@ func explainFinish(e sim.Event) string {
 	if e.Get("outcome") == collided {
 		return "there was a collision, and stop_on_collision is true"
 	}
-	return fmt.Sprintf("time %d >= max_steps %s", e.Time(), sim.Plain(e.Value(ruleMaxSteps)))
+	return fmt.Sprintf("time %d >= max_steps %s", e.Time(), decimal.Plain(e.Value(ruleMaxSteps)))
 }
 
 func wordings() map[string]sim.Wording {
@@ -66,7 +68,7 @@ func wordings() map[string]sim.Wording {
 		"finish": {Func: func(dst []byte, e sim.Event) ([]byte, error) {
 			collisions := "no collisions"
 			if n := e.World().Count("collide"); n > 0 {
-				collisions = sim.Count(n, "collision")
+				collisions = words.Count(n, "collision")
 			}
 			return fmt.Appendf(dst, "Time %d: Simulation ended with %s", e.Time(), collisions), nil
 		}},

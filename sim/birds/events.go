@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"simrepl/sim"
+	"simrepl/sim/decimal"
 )
 
 const (
@@ -42,7 +43,7 @@ func explainStart(e sim.Event) sim.Reason {
 	if gone := e.Number("previous_gone"); gone >= 0 {
 		reason.Rule = "launch_delay"
 		reason.Because = fmt.Sprintf("pigs are left, and the bird before went at time %s, %s or more steps ago",
-			sim.Plain(gone), sim.Plain(e.Value(ruleLaunchDelay)))
+			decimal.Plain(gone), decimal.Plain(e.Value(ruleLaunchDelay)))
 	}
 	return reason
 }
@@ -51,25 +52,25 @@ func explainPop(e sim.Event) sim.Reason {
 	radius, pigRadius := e.Number("radius"), e.Number("pig_radius")
 	return sim.Reason{
 		What: e.Name("bird") + " pops " + e.Name("pig"), Rule: "hits", Also: []string{"move", "deflect"},
-		Because: fmt.Sprintf("distance %s <= %s + %s", sim.Beside(e.Number("distance"), radius+pigRadius), sim.Plain(radius), sim.Plain(pigRadius)),
+		Because: fmt.Sprintf("distance %s <= %s + %s", sim.Beside(e.Number("distance"), radius+pigRadius), decimal.Plain(radius), decimal.Plain(pigRadius)),
 	}
 }
 
 func explainStop(e sim.Event) sim.Reason {
 	what, limit := e.Name("bird")+" stops", e.Value(ruleMinSpeed)
 	if flown := e.Number("tired_after"); flown > 0 {
-		return sim.Reason{What: what, Rule: "max_flight", Because: fmt.Sprintf("steps flown %s >= %s", sim.Plain(flown), sim.Plain(e.Value(ruleMaxFlight)))}
+		return sim.Reason{What: what, Rule: "max_flight", Because: fmt.Sprintf("steps flown %s >= %s", decimal.Plain(flown), decimal.Plain(e.Value(ruleMaxFlight)))}
 	}
-	return sim.Reason{What: what, Rule: "too_slow", Because: fmt.Sprintf("speed %s <= %s", sim.Beside(e.Number("speed"), limit), sim.Plain(limit))}
+	return sim.Reason{What: what, Rule: "too_slow", Because: fmt.Sprintf("speed %s <= %s", sim.Beside(e.Number("speed"), limit), decimal.Plain(limit))}
 }
 
 func explainLeave(e sim.Event) sim.Reason {
 	x, y, r := e.Number("x"), e.Number("y"), e.Number("radius")
 	below := func(axis string, at float64) string {
-		return fmt.Sprintf("%s %s - radius %s < 0", axis, sim.Beside(at, r), sim.Plain(r))
+		return fmt.Sprintf("%s %s - radius %s < 0", axis, sim.Beside(at, r), decimal.Plain(r))
 	}
 	beyond := func(axis string, at, size float64) string {
-		return fmt.Sprintf("%s %s + radius %s > %s", axis, sim.Beside(at, size-r), sim.Plain(r), sim.Plain(size))
+		return fmt.Sprintf("%s %s + radius %s > %s", axis, sim.Beside(at, size-r), decimal.Plain(r), decimal.Plain(size))
 	}
 	reason := sim.Reason{What: e.Name("bird") + " leaves", Rule: "outside", Also: []string{"move"}}
 	switch {

@@ -11,6 +11,12 @@ import (
 // exactIntegers is the size below which a float64 holds every integer.
 const exactIntegers = 1 << 53
 
+// Tenths returns what [AppendTenths] appends: 20.0, 0.5.
+func Tenths(x float64) string { return string(AppendTenths(nil, x)) }
+
+// Plain returns what [AppendPlain] appends: 20, 0.5.
+func Plain(x float64) string { return string(AppendPlain(nil, x)) }
+
 // AppendTenths appends x with one decimal, byte for byte as C's %.1f does:
 // an exact tie goes to the even digit, and a negative number that rounds to
 // zero keeps its sign.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"simrepl/sim/geom"
+	"simrepl/sim/words"
 )
 
 // em is the size of a label. A picture is about 40 of them high, which reads
@@ -128,7 +129,7 @@ func (l *Layout) Picture(s *Scene) *Picture {
 		front.Items = l.appendHeadings(front.Items, s, geom.Box{Min: pt(left, origin.Y), Max: pt(right, origin.Y+t.size().Y)})
 	}
 	groups := append(append([]Group{backdrop}, p.groups...), front)
-	return &Picture{Width: size.X, Height: size.Y, Title: Printable(s.Title + ", " + s.Status), Groups: groups}
+	return &Picture{Width: size.X, Height: size.Y, Title: words.Printable(s.Title + ", " + s.Status), Groups: groups}
 }
 
 // text returns an item for as much of a text as fits in room.

@@ -8,6 +8,7 @@ import (
 	"simrepl/sim/draw"
 	"simrepl/sim/film"
 	"simrepl/sim/page"
+	"simrepl/sim/words"
 )
 
 // present returns the picture of the world as it is now, and its pixels to the
@@ -142,7 +143,7 @@ func (j *job) html() error {
 	if j.w.EventCount() > mostLines {
 		j.Note(fmt.Sprintf("the transcript holds the last %d of %d events", mostLines, j.w.EventCount()))
 	}
-	return page.WriteRecording(j.out, draw.Printable(j.Title), times, j.Speed, func(add func([]byte) error) ([]byte, error) {
+	return page.WriteRecording(j.out, words.Printable(j.Title), times, j.Speed, func(add func([]byte) error) ([]byte, error) {
 		var frame []byte
 		done := 0
 		err := j.film.Scenes(times, func(s *draw.Scene) error {

@@ -10,7 +10,7 @@ import (
 
 	"simrepl/sim"
 	"simrepl/sim/decimal"
-	"simrepl/sim/draw"
+	"simrepl/sim/words"
 )
 
 // eachEvent calls visit with the events in order.
@@ -209,11 +209,11 @@ func cell(value any) string {
 		}
 		return v.String()
 	case string:
-		text := draw.PrintableLines(v)
+		text := words.PrintableLines(v)
 		if first := strings.TrimLeft(text, " \t\n"); first != "" && strings.IndexByte("=+-@", first[0]) >= 0 {
 			return "'" + text
 		}
 		return text
 	}
-	return draw.Printable(string(sim.AppendJSON(nil, value)))
+	return words.Printable(string(sim.AppendJSON(nil, value)))
 }

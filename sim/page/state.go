@@ -10,6 +10,7 @@ import (
 	"simrepl/sim"
 	"simrepl/sim/draw"
 	"simrepl/sim/geom"
+	"simrepl/sim/words"
 )
 
 // The JSON made here is described in assets/types.d.ts.
@@ -57,7 +58,7 @@ func AppendFrame(dst []byte, w *sim.World, s *draw.Scene, layout *draw.Layout, i
 }
 
 func describe(b sim.Body) details {
-	d := details{Title: draw.Printable(b.String())}
+	d := details{Title: words.Printable(b.String())}
 	for _, f := range b.Kind().Fields {
 		if f.Name != "name" {
 			d.Fields = append(d.Fields, [2]string{f.Name, word(f.Value(b))})
@@ -78,7 +79,7 @@ func word(value any) string {
 	case geom.Point:
 		return "(" + word(v.X) + ", " + word(v.Y) + ")"
 	case []geom.Point:
-		return sim.Count(len(v), "point")
+		return words.Count(len(v), "point")
 	case sim.Body:
 		if v.Valid() {
 			return word(v.Name())
@@ -86,7 +87,7 @@ func word(value any) string {
 	case *sim.Data:
 		return "table"
 	}
-	return draw.Printable(cut(fmt.Sprint(value), longestData))
+	return words.Printable(cut(fmt.Sprint(value), longestData))
 }
 
 func cut(text string, bytes int) string {
@@ -105,7 +106,7 @@ func AppendRun(dst []byte, w *sim.World, name string, last, mostLines int) ([]by
 		marks = append(marks, time)
 	}
 	lines, err := transcript(w, mostLines)
-	run, _ := json.Marshal(map[string]any{"name": draw.Printable(name), "last": last, "marks": marks, "lines": lines, "rules": rules(w)}) // rules are finite
+	run, _ := json.Marshal(map[string]any{"name": words.Printable(name), "last": last, "marks": marks, "lines": lines, "rules": rules(w)}) // rules are finite
 	return append(dst, run...), err
 }
 
@@ -118,7 +119,7 @@ func transcript(w *sim.World, most int) ([]line, error) {
 			return lines, err
 		}
 		if text = strings.Trim(text, "\n"); text != "" {
-			lines = append(lines, line{i, e.Time(), draw.PrintableLines(cut(text, longestLine))})
+			lines = append(lines, line{i, e.Time(), words.PrintableLines(cut(text, longestLine))})
 		}
 	}
 	return lines, nil
@@ -133,7 +134,7 @@ func rules(w *sim.World) []rule {
 		if r.Builtin == nil {
 			values = append(values, rule{r.Name, r.Doc, types[r.Type], value, r.Choices, changed})
 		} else if changed {
-			functions = append(functions, rule{r.Name, r.Doc, "function", draw.Printable(value.(*sim.Replacement).Source), nil, true})
+			functions = append(functions, rule{r.Name, r.Doc, "function", words.Printable(value.(*sim.Replacement).Source), nil, true})
 		}
 	}
 	return slices.Concat(values, functions)

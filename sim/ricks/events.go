@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"simrepl/sim"
+	"simrepl/sim/decimal"
 )
 
 const (
@@ -51,14 +52,14 @@ func events() []*sim.EventKind {
 func square(e sim.Event, x, y, length string) string {
 	side := e.Number(length)
 	return fmt.Sprintf("(%s,%s) to (%s,%s)",
-		sim.Plain(e.Number(x)), sim.Plain(e.Number(y)), sim.Plain(e.Number(x)+side), sim.Plain(e.Number(y)+side))
+		decimal.Plain(e.Number(x)), decimal.Plain(e.Number(y)), decimal.Plain(e.Number(x)+side), decimal.Plain(e.Number(y)+side))
 }
 
 func explainCrash(e sim.Event) sim.Reason {
 	return sim.Reason{
 		What: "Rick of " + e.Name("rick") + " crashes", Rule: "hits", Also: []string{"move", "obstacles", "bounce"},
 		Because: fmt.Sprintf("the obstacle at (%s,%s) is in his square, %s",
-			sim.Plain(e.Number("x")), sim.Plain(e.Number("y")), square(e, "rick_x", "rick_y", "length")),
+			decimal.Plain(e.Number("x")), decimal.Plain(e.Number("y")), square(e, "rick_x", "rick_y", "length")),
 	}
 }
 
@@ -69,11 +70,11 @@ func explainPortal(e sim.Event) sim.Reason {
 	}
 	test := "<= 0"
 	if edge == edgeNames[right] || edge == edgeNames[down] {
-		test = fmt.Sprintf("+ length %s >= %s", sim.Plain(e.Number("length")), sim.Plain(size))
+		test = fmt.Sprintf("+ length %s >= %s", decimal.Plain(e.Number("length")), decimal.Plain(size))
 	}
 	return sim.Reason{
 		What: fmt.Sprintf("Rick of %s leaves %s by the %s edge for %s", e.Name("rick"), e.Name("from"), edge, e.Name("to")),
-		Rule: "edge", Also: []string{"move"}, Because: fmt.Sprintf("%s %s %s", axis, sim.Plain(e.Number(axis)), test),
+		Rule: "edge", Also: []string{"move"}, Because: fmt.Sprintf("%s %s %s", axis, decimal.Plain(e.Number(axis)), test),
 	}
 }
 
@@ -89,7 +90,7 @@ func explainCapture(e sim.Event) sim.Reason {
 	factor, length := e.Value(ruleCaptureFactor), e.Number("length")
 	return sim.Reason{
 		What: "Rick of " + e.Name("rick") + " is caught", Rule: "too_slow",
-		Because: fmt.Sprintf("speed %s <= %s * length %s", sim.Beside(e.Number("speed"), factor*length), sim.Plain(factor), sim.Plain(length)),
+		Because: fmt.Sprintf("speed %s <= %s * length %s", sim.Beside(e.Number("speed"), factor*length), decimal.Plain(factor), decimal.Plain(length)),
 	}
 }
 
@@ -97,5 +98,5 @@ func explainFinish(e sim.Event) string {
 	if e.Get("outcome") == allCaught {
 		return "no Rick is free"
 	}
-	return fmt.Sprintf("time %d >= max_steps %s", e.Time(), sim.Plain(e.Value(ruleMaxSteps)))
+	return fmt.Sprintf("time %d >= max_steps %s", e.Time(), decimal.Plain(e.Value(ruleMaxSteps)))
 }

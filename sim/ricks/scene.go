@@ -2,6 +2,7 @@ package ricks
 
 import (
 	"simrepl/sim"
+	"simrepl/sim/decimal"
 	"simrepl/sim/draw"
 	"simrepl/sim/geom"
 )
@@ -80,7 +81,7 @@ func (g *engine) paintBoard(b sim.Body, s *draw.Scene) {
 	}
 	panel := draw.Panel{Title: b.Name(), Color: color, Right: sign(right), Up: sign(up), Left: sign(left), Down: sign(down)}
 	if board.gravity != 1 {
-		panel.Note = "gravity " + sim.Plain(board.gravity)
+		panel.Note = "gravity " + decimal.Plain(board.gravity)
 	}
 	s.AddPanel(panel)
 	s.Add(draw.Ground, draw.Shape{

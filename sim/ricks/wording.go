@@ -104,7 +104,7 @@ func (t *text) boards() {
 		board := readBoard(b)
 		t.add("Board ", b.Name(), ": Portal location: ")
 		t.point(board.portal, ",", decimal.AppendPlain)
-		t.add(", Gravity: ", sim.Plain(board.gravity), "\n\tObstacles at: [")
+		t.add(", Gravity: ", decimal.Plain(board.gravity), "\n\tObstacles at: [")
 		for i, p := range board.obstacles.points {
 			if i > 0 {
 				t.add(", ")

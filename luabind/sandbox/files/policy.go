@@ -14,7 +14,7 @@ import (
 	"strings"
 	"syscall"
 
-	"simrepl/sim/prose"
+	"simrepl/sim/words"
 )
 
 // Options configures a Policy.
@@ -143,7 +143,7 @@ func (p *Policy) howToAllow(folders []string, path string) string {
 	if _, _, err := locate(folders, p.Abs(path)); !errors.Is(err, errOutside) {
 		return "a link leads there; allow it by giving that folder to --allow"
 	}
-	return "allow it with --allow " + prose.ShellWord(filepath.Dir(p.Abs(path)))
+	return "allow it with --allow " + words.ShellWord(filepath.Dir(p.Abs(path)))
 }
 
 func isHidden(name string) bool {

@@ -14,7 +14,7 @@ import (
 	"simrepl/cmd/simrepl/internal/cli"
 	"simrepl/cmd/simrepl/internal/misread"
 	"simrepl/luabind/sandbox/files"
-	"simrepl/sim"
+	"simrepl/sim/words"
 )
 
 // Command returns "simrepl cases".
@@ -78,7 +78,7 @@ func (o *options) run(h *cli.Host, args []string) error {
 	if len(missed) > 0 {
 		exposed = fmt.Sprintf("%d of the %d misreadings", len(s.catalogue)-len(missed), len(s.catalogue))
 	}
-	fmt.Fprintf(h.Out, "Wrote %s to expose %s. %s says which catches what.\n", sim.Count(len(s.cases), "case"), exposed, filepath.ToSlash(readme))
+	fmt.Fprintf(h.Out, "Wrote %s to expose %s. %s says which catches what.\n", words.Count(len(s.cases), "case"), exposed, filepath.ToSlash(readme))
 	for _, m := range missed {
 		fmt.Fprintf(h.Out, "Not exposed: %s: %s.\n", m.Name, s.whyMissed(m))
 	}

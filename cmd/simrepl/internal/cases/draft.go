@@ -8,6 +8,7 @@ import (
 
 	"simrepl/cmd/simrepl/internal/misread"
 	"simrepl/sim"
+	"simrepl/sim/decimal"
 )
 
 // A draft is the text of a game's input files, in the game's order.
@@ -65,7 +66,7 @@ func record(fields ...any) string {
 	texts := make([]string, len(fields))
 	for i, field := range fields {
 		if x, ok := field.(float64); ok {
-			texts[i] = sim.Plain(x + 0)
+			texts[i] = decimal.Plain(x + 0)
 		} else {
 			texts[i] = field.(string)
 		}

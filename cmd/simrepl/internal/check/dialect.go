@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"simrepl/sim"
+	"simrepl/sim/decimal"
 )
 
 // A role is the part that a line plays in an output.
@@ -135,7 +136,7 @@ func patterns(game *sim.Game) []*pattern {
 
 // whereabouts says where a moving body is, in words that read as a status.
 func whereabouts(b sim.Body) string {
-	speed := fmt.Sprintf("(%s,%s)", sim.Tenths(b.Velocity().X), sim.Tenths(b.Velocity().Y))
+	speed := fmt.Sprintf("(%s,%s)", decimal.Tenths(b.Velocity().X), decimal.Tenths(b.Velocity().Y))
 	if board, err := b.Get("board"); err == nil {
 		return fmt.Sprintf("Rick of %s is in %s board at %s with speed %s", b.Name(), sim.LinkName(board), b.AppendPosition(nil), speed)
 	}

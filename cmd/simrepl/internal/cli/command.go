@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"simrepl/sim/prose"
 	"simrepl/sim/spell"
+	"simrepl/sim/words"
 )
 
 // Env is all that a run of the program knows of its surroundings.
@@ -46,7 +46,7 @@ func (c *Command) Run(env Env, limits Limits, args []string) int {
 	limits.Declare(flags)
 	err := Parse(flags, args)
 	if errors.Is(err, pflag.ErrHelp) {
-		fmt.Fprintf(env.Stdout, "Usage: simrepl %s %s\n\n%s\nFlags:\n%s\n", c.Name, c.Args, fill("", prose.Capitalize(c.Summary)+"."), own)
+		fmt.Fprintf(env.Stdout, "Usage: simrepl %s %s\n\n%s\nFlags:\n%s\n", c.Name, c.Args, fill("", words.Capitalize(c.Summary)+"."), own)
 		if c.Details != nil {
 			fmt.Fprintln(env.Stdout, c.Details())
 		}
@@ -81,7 +81,7 @@ func FlagHelp(flags *pflag.FlagSet) string {
 }
 
 // fill wraps text for --help, and ends it with a newline.
-func fill(head, text string) string { return prose.Wrap(head, text, 79) + "\n" }
+func fill(head, text string) string { return words.Wrap(head, text, 79) + "\n" }
 
 // Columns lays out names and their meanings, indented, within 80 columns.
 func Columns(rows [][2]string) string {

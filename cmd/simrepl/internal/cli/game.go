@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"simrepl/sim"
+	"simrepl/sim/decimal"
 	"simrepl/sim/games"
 	"simrepl/sim/spell"
 )
@@ -148,7 +149,7 @@ func parseValue(game *sim.Game, setting string) (Value, error) {
 // ShowValue returns the value of a rule as --set takes it.
 func ShowValue(value any) string {
 	if x, ok := value.(float64); ok {
-		return sim.Plain(x)
+		return decimal.Plain(x)
 	}
 	return fmt.Sprint(value)
 }

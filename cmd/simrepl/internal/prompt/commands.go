@@ -12,7 +12,7 @@ import (
 	"simrepl/cmd/simrepl/internal/session"
 	"simrepl/sim"
 	"simrepl/sim/games"
-	"simrepl/sim/prose"
+	"simrepl/sim/words"
 )
 
 // A command is an entry that starts with a colon.
@@ -199,7 +199,7 @@ func (p *prompt) save(args []string) error {
 	if err != nil {
 		return err
 	}
-	p.Notef("Saved %s. Come back to this state with: simrepl -i %s", path, prose.ShellWord(path))
+	p.Notef("Saved %s. Come back to this state with: simrepl -i %s", path, words.ShellWord(path))
 	for _, note := range notes {
 		fmt.Fprintln(p.Err, "note: "+note)
 	}

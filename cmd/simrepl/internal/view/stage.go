@@ -12,6 +12,7 @@ import (
 	"simrepl/sim/draw"
 	"simrepl/sim/film"
 	"simrepl/sim/page"
+	"simrepl/sim/words"
 )
 
 const mostLines = 200
@@ -140,7 +141,7 @@ func (s *Server) state(bodies string) []byte {
 	if broken != nil && playing {
 		s.pause()
 	}
-	failure = draw.PrintableLines(cmp.Or(failure, describe(broken)))
+	failure = words.PrintableLines(cmp.Or(failure, describe(broken)))
 	s.cached = fmt.Appendf(state, `],"version":%d,"playing":%t,"speed":%g,"error":%s}`, version, playing, speed, sim.AppendJSON(nil, failure))
 	s.cachedFor = key
 	return s.cached

@@ -1,18 +1,46 @@
-// Package prose lays out the text of help and messages.
-package prose
+// Package words lays out the text of help and messages.
+package words
 
-import "strings"
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Count returns n with a noun in the right number: "1 file", "2 files".
+func Count(n int, noun string) string { return strconv.Itoa(n) + " " + Noun(n, noun) }
+
+// Noun returns a singular noun as it is written after the number n.
+func Noun(n int, noun string) string {
+	switch {
+	case n == 1:
+		return noun
+	case noun == "vertex":
+		return "vertices"
+	}
+	return noun + "s"
+}
+
+// Grouped spells n with commas between the thousands.
+func Grouped(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", Grouped(n/1000), n%1000)
+}
 
 // Capitalize returns text, which starts with an ASCII character, with that in upper case.
 func Capitalize(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 // Wrap breaks text into lines of at most width bytes, where its words allow. The
 // first starts with head and the others with as many spaces; the last has no newline.
-func Wrap(head, text string, width int) (lines string) {
+func Wrap(head, text string, width int) string {
+	var lines string
 	line := head
 	for word := range strings.FieldsSeq(text) {
 		if len(line)+len(word) > width && len(line) > len(head) {
-			lines, line = lines+strings.TrimRight(line, " ")+"\n", strings.Repeat(" ", len(head))
+			lines += strings.TrimRight(line, " ") + "\n"
+			line = strings.Repeat(" ", len(head))
 		}
 		line += word + " "
 	}

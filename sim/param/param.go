@@ -1,0 +1,161 @@
+// Package param describes and checks named values. The fields of bodies and
+// events, the rules, the columns of files and the arguments of functions are all
+// a [Param], so each is refused in the same words wherever it is given.
+package param
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"simrepl/sim/decimal"
+	"simrepl/sim/geom"
+	"simrepl/sim/spell"
+)
+
+// A Type is the type of a value.
+type Type uint8
+
+// The types, each with the Go type of its values.
+const (
+	Text    Type = iota // string that passes CheckName
+	Number              // float64 within ±MaxMagnitude; an int is accepted too
+	Whole               // Number with no fraction
+	Boolean             // bool
+	Choice              // string, one of Param.Choices
+	Point               // geom.Point
+	Points              // []geom.Point, not to be changed
+	Object              // Typed value whose type has the name Param.Of, such as a pig
+	Link                // as Object, but may be given as the object's name
+)
+
+// A Param describes a named value.
+type Param struct {
+	Name, Doc string
+	Type      Type
+
+	Positive    bool     // a number must be above 0
+	NotNegative bool     // a number must be 0 or more
+	Choices     []string // of a Choice
+	Of          string   // the name of the type of an Object or Link
+	Optional    bool     // it may be nil, or be left out
+
+	// Plain says that transcripts print the number with no forced decimal.
+	Plain bool
+
+	// Aliases are other spellings of Name in the header of a file. Letter case,
+	// spaces, punctuation and units in brackets do not matter.
+	Aliases []string
+}
+
+// A Typed value knows the name that messages give its type.
+type Typed interface{ TypeName() string }
+
+// Foreign stands for a value that has no Go form here, such as a Lua function.
+// It holds the name of the value's type.
+type Foreign string
+
+// TypeName implements [Typed].
+func (f Foreign) TypeName() string { return string(f) }
+
+// TypeName names the type of a value as messages do.
+func TypeName(value any) string {
+	switch v := value.(type) {
+	case nil:
+		return "nil"
+	case float64, int:
+		return "number"
+	case bool:
+		return "boolean"
+	case string:
+		return "string"
+	case geom.Point:
+		return "point"
+	case []geom.Point:
+		return "list of points"
+	case Typed:
+		return v.TypeName()
+	}
+	return fmt.Sprintf("%T", value)
+}
+
+// IsNumber reports whether p is a Number or a Whole.
+func (p *Param) IsNumber() bool { return p.Type == Number || p.Type == Whole }
+
+// Want describes the values that p takes.
+func (p *Param) Want() string {
+	switch p.Type {
+	case Text:
+		return "string"
+	case Number:
+		return "number"
+	case Whole:
+		return "whole number"
+	case Boolean:
+		return "true or false"
+	case Choice:
+		return `"` + strings.Join(p.Choices, `" or "`) + `"`
+	case Point:
+		return "point such as {3, 4}"
+	case Points:
+		return "list of points such as {{3, 4}, {5, 6}}"
+	case Link:
+		return p.Of + " or its name"
+	}
+	return p.Of
+}
+
+// Check returns value in its Go type, or the reason that p does not take it.
+func (p *Param) Check(value any) (any, error) {
+	switch v := value.(type) {
+	case nil:
+		if p.Optional {
+			return nil, nil
+		}
+	case int:
+		return p.Check(float64(v))
+	case float64:
+		if p.IsNumber() {
+			return value, p.CheckNumber(v)
+		}
+	case bool:
+		if p.Type == Boolean {
+			return value, nil
+		}
+	case string:
+		if p.Type == Text || p.Type == Link {
+			return value, CheckName(v)
+		}
+		if p.Type == Choice {
+			return value, p.checkChoice(v)
+		}
+	case geom.Point:
+		if p.Type == Point {
+			return value, CheckPoint(v)
+		}
+	case []geom.Point:
+		if p.Type == Points {
+			return value, checkPoints(v)
+		}
+	case Typed:
+		if (p.Type == Object || p.Type == Link) && v.TypeName() == p.Of {
+			return value, nil
+		}
+	}
+	return nil, fmt.Errorf("got %s, want %s", TypeName(value), p.Want())
+}
+
+func (p *Param) checkChoice(choice string) error {
+	if !slices.Contains(p.Choices, choice) {
+		return fmt.Errorf("unknown value %q%s", choice, spell.Hint(choice, p.Choices))
+	}
+	return nil
+}
+
+// AppendNumber appends x as transcripts print this value.
+func (p *Param) AppendNumber(dst []byte, x float64) []byte {
+	if p.Plain || p.Type == Whole {
+		return decimal.AppendPlain(dst, x)
+	}
+	return decimal.AppendTenths(dst, x)
+}
