@@ -15,6 +15,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/luabind/sandbox"
+	"simrepl/scripts"
 	"simrepl/sim"
 	"simrepl/sim/testenv"
 )
@@ -100,7 +101,7 @@ func TestScripts(t *testing.T) {
 }
 
 func TestEveryNameHasHelpAndAnExampleThatRuns(t *testing.T) {
-	for _, c := range newAPI().chapters() {
+	for _, c := range newAPI(scripts.BuiltinGames()).chapters() {
 		game := "birds"
 		if c.game != nil {
 			game = c.game.Name

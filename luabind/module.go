@@ -11,7 +11,6 @@ import (
 	"simrepl/luabind/sandbox"
 	"simrepl/scripts"
 	"simrepl/sim"
-	"simrepl/sim/games"
 	"simrepl/sim/records"
 )
 
@@ -30,10 +29,10 @@ type gameAPI struct {
 	builtins      []*member // indexed by sim.RuleID; nil for a value rule
 }
 
-func newAPI() *api {
+func newAPI(games scripts.Games) *api {
 	a := &api{sim: simModule(), world: worldClass(), body: bodyClass(), event: eventClass(), comparison: comparisonClass(), canvas: canvasClass()}
-	for _, game := range games.All() {
-		a.games = append(a.games, &gameAPI{Game: game, module: gameModule(game)})
+	for _, game := range games {
+		a.games = append(a.games, &gameAPI{Game: game.Game, module: gameModule(game)})
 	}
 	return a
 }
@@ -41,7 +40,7 @@ func newAPI() *api {
 func (a *api) game(game *sim.Game) *gameAPI {
 	at := slices.IndexFunc(a.games, func(g *gameAPI) bool { return g.Game == game })
 	if at < 0 { // a Go program's own game
-		at, a.games = len(a.games), append(a.games, &gameAPI{Game: game, module: gameModule(game)})
+		at, a.games = len(a.games), append(a.games, &gameAPI{Game: game, module: gameModule(scripts.Game{Game: game})})
 	}
 	g := a.games[at]
 	if g.world == nil {
@@ -116,7 +115,8 @@ func simModule() *class {
 	}, viewMember())
 }
 
-func gameModule(game *sim.Game) *class {
+func gameModule(bundled scripts.Game) *class {
+	game := bundled.Game
 	module := &class{name: "sim." + game.Name, variable: "sim." + game.Name, doc: game.Doc + ".", game: game}
 	worldType, files := worldTypeName(game), fileParams(game)
 	return module.add("", &member{
@@ -144,7 +144,7 @@ func gameModule(game *sim.Game) *class {
 		doc:     "returns the bundled sample world, in which every kind of event happens",
 		example: fmt.Sprintf("w = sim.%s.sample()", game.Name),
 		run: func(c call) lua.LValue {
-			w, err := scripts.Sample(game, c.options.Meter)
+			w, err := bundled.Sample(c.options.Meter)
 			c.check(err)
 			return c.Wrap(w)
 		},

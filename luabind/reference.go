@@ -3,6 +3,8 @@ package luabind
 import (
 	"fmt"
 	"strings"
+
+	"simrepl/scripts"
 )
 
 // Reference returns the manual's page on the Lua API, in Markdown.
@@ -16,7 +18,7 @@ func Reference() string {
 		"[simrepl.d.lua](simrepl.d.lua) gives the same names to an editor that has the Lua language server.\n\n" +
 		"A `Point` is given as `{3, 4}` or `{x = 3, y = 4}` and reads as `p.x`, `p.y`.\n")
 	cell := strings.NewReplacer("|", `\|`).Replace
-	for _, c := range newAPI().chapters() {
+	for _, c := range newAPI(scripts.BuiltinGames()).chapters() {
 		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n| name | type | meaning | example |\n| --- | --- | --- | --- |\n", c.title, c.doc)
 		for _, t := range c.topics {
 			if t.typ != "" {
@@ -30,7 +32,7 @@ func Reference() string {
 
 // Stubs returns the API as a definition file for the Lua language server.
 func Stubs() string {
-	a := newAPI()
+	a := newAPI(scripts.BuiltinGames())
 	var file strings.Builder
 	file.WriteString("---@meta simrepl\n-- Generated from the description in luabind: go test ./luabind -update\n\n" +
 		"---@alias Point {x: number, y: number}|[number, number]\n" +

@@ -24,6 +24,9 @@ type Options struct {
 	// Ask answers sim.ask. If nil, it is AskLine on Stdin, with echo.
 	Ask func(prompt string) (string, error)
 
+	// Games are the games under the global sim. If nil, they are the built-in ones.
+	Games scripts.Games
+
 	Display Display
 }
 
@@ -48,6 +51,9 @@ func New(o Options) *Runtime {
 	if o.Modules == nil {
 		o.Modules = scripts.FS
 	}
+	if o.Games == nil {
+		o.Games = scripts.BuiltinGames()
+	}
 	if o.Stdin == nil {
 		o.Stdin = bufio.NewReader(strings.NewReader(""))
 	}
@@ -63,7 +69,7 @@ func New(o Options) *Runtime {
 	if o.Ask == nil {
 		o.Ask = func(prompt string) (string, error) { return AskLine(o.Stdin, o.Stdout, prompt, true) }
 	}
-	r := &Runtime{options: o, api: newAPI(), functions: map[*member]*lua.LFunction{}}
+	r := &Runtime{options: o, api: newAPI(o.Games), functions: map[*member]*lua.LFunction{}}
 	inner := o.Options
 	inner.Stdout = orderedOutput{r}
 	r.Sandbox = sandbox.New(inner)

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"simrepl/sim"
-	"simrepl/sim/games"
 	st "simrepl/sim/internal/simtest"
 	"simrepl/sim/testenv"
 )
@@ -28,7 +27,7 @@ func eachWorkload(b *testing.B, sizes []workloadSize, measure func(b *testing.B,
 	for _, size := range sizes {
 		b.Run(fmt.Sprint(size.game, "=", size.n), func(b *testing.B) {
 			workload := testenv.NewWorkload(b, size.game, size.n, time.Now().Unix())
-			measure(b, func() *sim.World { return st.LoadWorkload(games.Named(size.game), workload) })
+			measure(b, func() *sim.World { return st.LoadWorkload(st.Game(size.game), workload) })
 		})
 	}
 }
@@ -122,7 +121,7 @@ func BenchmarkMemoryOverTenMillionSteps(b *testing.B) {
 		b.Run(fmt.Sprint("scripted=", scripted), func(b *testing.B) {
 			workload := testenv.NewWorkload(b, "asteroids", 30, 1)
 			for b.Loop() {
-				w, err := games.Named("asteroids").LoadFiles(workload.Files...)
+				w, err := st.Game("asteroids").LoadFiles(workload.Files...)
 				st.OK(b, err)
 				st.OK(b, w.SetRule("stop_on_collision", false))
 				st.OK(b, w.SetRule("max_steps", 1e7))

@@ -23,6 +23,9 @@ type BodyKind struct {
 	Moves  bool
 	Moving State
 
+	// Region, if not "", names the Link field that says whose plane the body is on.
+	Region string
+
 	// CheckRemove, if not nil, may refuse to let a body be removed.
 	CheckRemove func(b Body) error
 
@@ -147,4 +150,25 @@ func heading(degrees float64) geom.Point {
 	}
 	sin, cos := math.Sincos(degrees * (math.Pi / 180))
 	return geom.Point{X: cos, Y: sin}
+}
+
+// TraceFields returns the fields that tell where a moving body is: its name, any region, x, y, dx and dy.
+func (k *BodyKind) TraceFields() (fields []*Field) {
+	for _, name := range []string{"name", k.Region, "x", "y", "dx", "dy"} {
+		if f := k.field(name); f != nil {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+// RegionKind returns the kind of body of which each has a plane of its own, or nil if the game has one plane.
+func (g *Game) RegionKind() *BodyKind {
+	for _, kind := range g.Bodies {
+		if f := kind.field(kind.Region); f != nil {
+			region, _ := g.Kind(f.Of)
+			return region
+		}
+	}
+	return nil
 }

@@ -4,15 +4,12 @@ import (
 	"errors"
 	"testing"
 
-	"simrepl/scripts"
 	"simrepl/sim/birds"
+	st "simrepl/sim/internal/simtest"
 )
 
 func TestChangesCountsEditsButNotSteps(t *testing.T) {
-	w, err := scripts.Sample(birds.Game, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	w := st.Sample(birds.Game)
 	before := w.Changes()
 	if err := w.Step(50); err != nil || w.Changes() != before {
 		t.Errorf("steps made %d changes: %v", w.Changes()-before, err)

@@ -10,16 +10,16 @@ import (
 
 	"simrepl/cmd/simrepl/internal/cli"
 	"simrepl/cmd/simrepl/internal/session"
+	"simrepl/scripts"
 	"simrepl/sim"
 	"simrepl/sim/export"
-	"simrepl/sim/games"
 )
 
-func gameCommands() (list []*cli.Command) {
-	for _, game := range games.All() {
+func gameCommands(games scripts.Games) (list []*cli.Command) {
+	for _, game := range games {
 		list = append(list, &cli.Command{
-			Name: game.Name, Args: "[FLAGS] [" + fileArguments(game) + "]", Summary: game.Doc,
-			Details: func() string { return describeGame(game) },
+			Name: game.Name, Args: "[FLAGS] [" + fileArguments(game.Game) + "]", Summary: game.Doc,
+			Details: func() string { return describeGame(game.Game) },
 			Setup: func(flags *pflag.FlagSet) func(*cli.Host, []string) error {
 				o := &gameOptions{game: game}
 				o.declare(flags)
@@ -31,7 +31,7 @@ func gameCommands() (list []*cli.Command) {
 }
 
 type gameOptions struct {
-	game *sim.Game
+	game scripts.Game
 	cli.GameFlags
 	sample, trace, json, view, interactive bool
 	exports                                []string
@@ -68,7 +68,7 @@ func (o *gameOptions) run(h *cli.Host, paths []string) error {
 		if o.json {
 			out = h.Err
 		}
-		if paths, err = h.AskForFiles(o.game, out); err != nil {
+		if paths, err = h.AskForFiles(o.game.Game, out); err != nil {
 			return err
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"simrepl/cmd/simrepl/internal/cases"
 	"simrepl/cmd/simrepl/internal/check"
 	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/scripts"
 )
 
 func main() {
@@ -22,13 +23,13 @@ func main() {
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGQUIT) // left alone, Ctrl-\ prints a Go trace
 	os.Exit(run(cli.Env{
 		Args: os.Args, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		Getenv: os.Getenv, Interrupts: interrupts,
+		Getenv: os.Getenv, Interrupts: interrupts, Games: scripts.BuiltinGames(),
 	}))
 }
 
 // commands lists the subcommands, in the order of --help.
-func commands() []*cli.Command {
-	return append(gameCommands(),
+func commands(games scripts.Games) []*cli.Command {
+	return append(gameCommands(games),
 		demoCommand(),
 		check.Command(),
 		cases.Command(),
@@ -46,14 +47,14 @@ func run(env cli.Env) int {
 	script.declare(flags)
 	limits.Declare(flags)
 	if err := cli.Parse(flags, env.Args[1:]); errors.Is(err, pflag.ErrHelp) {
-		fmt.Fprint(env.Stdout, help())
+		fmt.Fprint(env.Stdout, help(env.Games))
 		return 0
 	} else if err != nil {
-		return cli.Fail(env, "", misplacedFlag(env.Args[1:], err))
+		return cli.Fail(env, "", misplacedFlag(env.Games, env.Args[1:], err))
 	}
 	args := flags.Args()
 	if len(args) > 0 && flags.ArgsLenAtDash() < 0 {
-		if command := findCommand(args[0]); command != nil {
+		if command := findCommand(env.Games, args[0]); command != nil {
 			return script.runCommand(env, limits, command, args[1:])
 		}
 		if args[0] == "help" {
@@ -64,8 +65,8 @@ func run(env cli.Env) int {
 	return cli.Run(env, "", limits, func(h *cli.Host) error { return script.run(h, args) })
 }
 
-func findCommand(name string) *cli.Command {
-	for _, command := range commands() {
+func findCommand(games scripts.Games, name string) *cli.Command {
+	for _, command := range commands(games) {
 		if command.Name == name {
 			return command
 		}
@@ -74,18 +75,18 @@ func findCommand(name string) *cli.Command {
 }
 
 // misplacedFlag improves the error for a command's own flag that came before its name.
-func misplacedFlag(args []string, err error) error {
+func misplacedFlag(games scripts.Games, args []string, err error) error {
 	for i, arg := range args {
-		if findCommand(arg) != nil && i > 0 {
+		if findCommand(games, arg) != nil && i > 0 {
 			return fmt.Errorf("%w; only the limits may come before %q", err, arg)
 		}
 	}
 	return err
 }
 
-func help() string {
+func help(games scripts.Games) string {
 	var rows [][2]string
-	for _, command := range commands() {
+	for _, command := range commands(games) {
 		rows = append(rows, [2]string{command.Name, command.Summary})
 	}
 	flags := cli.NewFlags()

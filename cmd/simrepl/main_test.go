@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/scripts"
 	"simrepl/sim/testenv"
 )
 
@@ -61,7 +62,7 @@ func simrepl(dir, stdin string, args ...string) result {
 func testEnv(dir string, stdin io.Reader, stdout, stderr io.Writer, args ...string) cli.Env {
 	return cli.Env{
 		Args: append([]string{"simrepl"}, args...), Stdin: stdin, Stdout: stdout, Stderr: stderr,
-		Getenv: func(string) string { return "" }, Dir: dir,
+		Getenv: func(string) string { return "" }, Dir: dir, Games: scripts.BuiltinGames(),
 	}
 }
 
@@ -166,7 +167,7 @@ func TestErrorsComeAfterTheOutputBeforeThem(t *testing.T) {
 
 func TestEveryCommandHasHelp(t *testing.T) {
 	top := simrepl("", "", "--help").stdout
-	for _, command := range commands() {
+	for _, command := range commands(scripts.BuiltinGames()) {
 		got := simrepl("", "", command.Name, "--help")
 		if !strings.Contains(top, "\n  "+command.Name+" ") || got.code != 0 || !strings.Contains(got.stdout, "--timeout") {
 			t.Errorf("%s: %+v", command.Name, got)

@@ -13,6 +13,7 @@ import (
 	"simrepl/cmd/simrepl/internal/prompt"
 	"simrepl/cmd/simrepl/internal/session"
 	"simrepl/cmd/simrepl/internal/view"
+	"simrepl/scripts"
 	"simrepl/sim/spell"
 )
 
@@ -80,16 +81,16 @@ func (o *scriptOptions) run(h *cli.Host, args []string) error {
 		h.Files.Grant(arg)
 	}
 	if _, err = s.Run(script, arguments, o.interactive); err != nil {
-		err = cli.Hinted(err, scriptHint(script, args, err))
+		err = cli.Hinted(err, scriptHint(s.Env.Games, script, args, err))
 	}
 	return conclude(s, o.interactive, err)
 }
 
 // scriptHint explains the error of a script that was not meant as one: a homework file, or entries for the prompt.
-func scriptHint(script cli.Script, args []string, err error) string {
+func scriptHint(games scripts.Games, script cli.Script, args []string, err error) string {
 	text := err.Error()
 	if cli.IsDataFile(script.Name) && strings.Contains(text, " near ") {
-		return fmt.Sprintf("this was run as a Lua script; for homework files name the game first (%s)", strings.Join(cli.GameNames(), ", "))
+		return fmt.Sprintf("this was run as a Lua script; for homework files name the game first (%s)", strings.Join(games.Names(), ", "))
 	}
 	if args[0] == "-" && (strings.Contains(text, "global 'w' (a nil value)") || strings.Contains(text, "unexpected symbol near ':'")) {
 		return "piped input runs as a script; add -i for the prompt's commands and its sample world in w"
@@ -152,7 +153,7 @@ func openScript(h *cli.Host, path string) (cli.Script, error) {
 		return script, err
 	}
 	var names []string
-	for _, command := range commands() {
+	for _, command := range commands(h.Env.Games) {
 		names = append(names, command.Name)
 	}
 	meant := map[string]string{"version": "-v", "run": "FILE.lua"}

@@ -14,12 +14,11 @@ import (
 	"syscall"
 	"testing"
 
-	"simrepl/scripts"
 	"simrepl/sim"
 	"simrepl/sim/asteroids"
 	"simrepl/sim/birds"
 	"simrepl/sim/export"
-	"simrepl/sim/games"
+	st "simrepl/sim/internal/simtest"
 	"simrepl/sim/ricks"
 )
 
@@ -97,8 +96,8 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestEveryFormatOfEveryGame(t *testing.T) {
-	for _, game := range games.All() {
-		for _, w := range []*sim.World{game.New(), ran(game.New()), ran(must(scripts.Sample(game, nil)))} {
+	for _, game := range st.Games() {
+		for _, w := range []*sim.World{game.New(), ran(game.New()), ran(st.Sample(game))} {
 			for _, path := range paths {
 				o := export.Options{Width: 200, Every: 10}
 				if file := write(w, path, o).Bytes(); len(file) == 0 || !bytes.Equal(file, write(w, path, o).Bytes()) {
@@ -110,7 +109,7 @@ func TestEveryFormatOfEveryGame(t *testing.T) {
 }
 
 func TestSizes(t *testing.T) {
-	w := must(scripts.Sample(ricks.Game, nil))
+	w := st.Sample(ricks.Game)
 	for _, path := range []string{"a.png", "a.gif"} {
 		for _, o := range []export.Options{{Width: 321}, {Height: 123}, {Width: 640, Height: 360}, {Width: 1, Height: 900}} {
 			got, _, err := image.DecodeConfig(write(w, path, o))
@@ -213,8 +212,8 @@ func TestPixelsAreReservedFirst(t *testing.T) {
 }
 
 func BenchmarkSample(b *testing.B) {
-	for _, game := range games.All() {
-		w := ran(must(scripts.Sample(game, nil)))
+	for _, game := range st.Games() {
+		w := ran(st.Sample(game))
 		for _, path := range paths[:4] {
 			b.Run(game.Name+"/"+path[2:], func(b *testing.B) {
 				size := 0

@@ -7,14 +7,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"simrepl/scripts"
 	"simrepl/sim"
 	"simrepl/sim/asteroids"
 	"simrepl/sim/birds"
 	"simrepl/sim/draw"
 	"simrepl/sim/film"
-	"simrepl/sim/games"
 	"simrepl/sim/geom"
+	st "simrepl/sim/internal/simtest"
 	"simrepl/sim/ricks"
 )
 
@@ -68,8 +67,8 @@ func TestATrailBreaksWhereAScriptMovesABody(t *testing.T) {
 
 // The scene of a past time is the one that the world showed then, and making it changes nothing.
 func TestThePastLooksAsItDid(t *testing.T) {
-	for _, game := range games.All() {
-		w := must(scripts.Sample(game, nil))
+	for _, game := range st.Games() {
+		w := st.Sample(game)
 		picture := func(s *draw.Scene) string { return string(new(draw.Layout).Picture(s).AppendJSON(nil)) }
 		live := film.Film{World: w}
 		then := []string{picture(must(live.Now()))}
@@ -91,7 +90,7 @@ func TestThePastLooksAsItDid(t *testing.T) {
 }
 
 func TestEventsAreMarked(t *testing.T) {
-	w := must(scripts.Sample(birds.Game, nil))
+	w := st.Sample(birds.Game)
 	check(t, w.Run())
 	check(t, w.Emit("splash", sim.Fields{"x": 5.0, "y": 6.0, "text": "Splash!"}, ""))
 	s := must((&film.Film{World: w}).Now())

@@ -132,7 +132,7 @@ func rickKind() *sim.BodyKind {
 		Name: "rick", Plural: "ricks", Doc: "a square that travels between boards",
 		Example: `w:add_rick{home = w:add_board{name = "cellar", portal = {80, 80}}, x = 100, y = 300, length = 8, dx = 30, dy = 12}`,
 		States:  []string{Free: "free", Caught: "caught"},
-		Moves:   true, Moving: Free, FoldNames: true,
+		Moves:   true, Moving: Free, FoldNames: true, Region: "board",
 		Fields: []*sim.Field{
 			{
 				Param: sim.Param{Name: "name", Type: sim.Text, Doc: "the name of his home"},

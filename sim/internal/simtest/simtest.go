@@ -9,9 +9,32 @@ import (
 	"strings"
 	"testing"
 
+	"simrepl/scripts"
 	"simrepl/sim"
 	"simrepl/sim/testenv"
 )
+
+// Game returns the built-in game with the given name, which must exist.
+func Game(name string) *sim.Game { return builtin(name).Game }
+
+// Sample returns the sample world of a built-in game.
+func Sample(game *sim.Game) *sim.World { return Must(builtin(game.Name).Sample(nil)) }
+
+func builtin(name string) scripts.Game {
+	game, ok := scripts.BuiltinGames().Named(name)
+	if !ok {
+		panic("no game named " + name)
+	}
+	return game
+}
+
+// Games returns the built-in games.
+func Games() (games []*sim.Game) {
+	for _, game := range scripts.BuiltinGames() {
+		games = append(games, game.Game)
+	}
+	return games
+}
 
 // Read loads a world from the texts of its files, which are named "birds.txt" and so on.
 func Read(game *sim.Game, texts ...string) (*sim.World, error) {

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/scripts"
 	"simrepl/sim"
 	"simrepl/sim/asteroids"
-	"simrepl/sim/games"
 	"simrepl/sim/geom"
 )
 
@@ -19,7 +19,7 @@ import (
 
 func run(dir string, args ...string) (string, int) {
 	var shown strings.Builder
-	env := cli.Env{Stdin: strings.NewReader(""), Stdout: &shown, Stderr: &shown, Dir: dir, Getenv: func(string) string { return "" }}
+	env := cli.Env{Games: scripts.BuiltinGames(), Stdin: strings.NewReader(""), Stdout: &shown, Stderr: &shown, Dir: dir, Getenv: func(string) string { return "" }}
 	code := Command().Run(env, cli.Limits{}, args)
 	return shown.String(), code
 }
@@ -90,7 +90,7 @@ func touch(a, b sim.Body) bool {
 }
 
 func TestCasesAreSmallRightAndKeepTheAssumptions(t *testing.T) {
-	for _, game := range games.All() {
+	for _, game := range scripts.BuiltinGames() {
 		t.Run(game.Name, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
@@ -214,7 +214,7 @@ func TestMistakes(t *testing.T) {
 }
 
 func BenchmarkCases(b *testing.B) {
-	for _, game := range games.All() {
+	for _, game := range scripts.BuiltinGames() {
 		b.Run(game.Name, func(b *testing.B) {
 			for b.Loop() {
 				generate(b, b.TempDir(), game.Name)

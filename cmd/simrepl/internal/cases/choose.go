@@ -14,7 +14,6 @@ import (
 	"slices"
 
 	"simrepl/cmd/simrepl/internal/misread"
-	"simrepl/scripts"
 	"simrepl/sim"
 )
 
@@ -90,12 +89,12 @@ func choose(lab *misread.Lab, seed uint64) (*suite, error) {
 	if len(c.worlds) == 0 {
 		return nil, errors.Join(fmt.Errorf("under these rules no small world ends within %d steps", maxSteps), c.rejected)
 	}
-	return &suite{lab.Game, c.cover(), c.catalogue, c.failed}, nil
+	return &suite{lab.Game.Game, c.cover(), c.catalogue, c.failed}, nil
 }
 
 // readValues finds the value rules in force. A rules file may count on bodies, so it is given the sample's.
 func (c *chooser) readValues() error {
-	sample, err := scripts.Sample(c.lab.Game, nil)
+	sample, err := c.lab.Game.Sample(nil)
 	if err != nil {
 		return err
 	}
@@ -122,7 +121,7 @@ func (c *chooser) world(i int) (*world, error) {
 
 // admit keeps a draft if the right run is short enough for a person to follow.
 func (c *chooser) admit(files draft) error {
-	bodies, err := files.load(c.lab.Game)
+	bodies, err := files.load(c.lab.Game.Game)
 	if err != nil {
 		c.rejected = err
 		return nil

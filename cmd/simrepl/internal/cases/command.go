@@ -49,7 +49,7 @@ type file struct{ path, text string }
 
 func (o *options) run(h *cli.Host, args []string) error {
 	if len(args) != 2 || args[1] == "" {
-		return cli.Usagef("name a game (%s) and a folder to write to", strings.Join(cli.GameNames(), ", "))
+		return cli.Usagef("name a game (%s) and a folder to write to", strings.Join(h.Env.Games.Names(), ", "))
 	}
 	lab, err := o.Open(h, args[0])
 	if err != nil {

@@ -132,7 +132,7 @@ type sighting struct {
 
 // look runs the universe so far, and returns where the free Ricks are at a time and where any left a board before it.
 func (u *universe) look(time int) (free, leaving []sighting, err error) {
-	bodies, err := u.files().load(u.lab.Game)
+	bodies, err := u.files().load(u.lab.Game.Game)
 	if err != nil {
 		return nil, nil, nil // odd rules gave numbers that a file cannot hold, and the draft will be refused
 	}

@@ -4,13 +4,13 @@ import (
 	"strings"
 	"testing"
 
-	"simrepl/sim/games"
+	"simrepl/scripts"
 )
 
 // BenchmarkCheck times the whole command on the samples. The worst case is a
 // wrong last line that nothing explains, since every run is then needed to its end.
 func BenchmarkCheck(b *testing.B) {
-	for _, game := range games.All() {
+	for _, game := range scripts.BuiltinGames() {
 		h := newHomework(b, game.Name)
 		right := h.output("")
 		last := strings.LastIndex(right, "Time ")

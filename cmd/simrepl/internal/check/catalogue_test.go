@@ -10,12 +10,11 @@ import (
 
 	"simrepl/cmd/simrepl/internal/cases"
 	"simrepl/cmd/simrepl/internal/cli"
-	"simrepl/sim"
-	"simrepl/sim/games"
+	"simrepl/scripts"
 )
 
 // generate returns the cases of a game by name, and the misreadings with what the README says catches each.
-func generate(t *testing.T, game *sim.Game) (homeworks map[string]*homework, names []string, caughtBy map[string]string) {
+func generate(t *testing.T, game scripts.Game) (homeworks map[string]*homework, names []string, caughtBy map[string]string) {
 	h := newHomework(t, game.Name)
 	var shown strings.Builder
 	if code := cases.Command().Run(h.env("", &shown), cli.Limits{}, []string{game.Name, "."}); code != 0 {
@@ -39,7 +38,7 @@ func generate(t *testing.T, game *sim.Game) (homeworks map[string]*homework, nam
 }
 
 func TestEveryMisreadingIsExposedAndNamed(t *testing.T) {
-	for _, game := range games.All() {
+	for _, game := range scripts.BuiltinGames() {
 		t.Run(game.Name, func(t *testing.T) {
 			t.Parallel()
 			homeworks, names, caughtBy := generate(t, game)
@@ -65,7 +64,7 @@ func TestEveryMisreadingIsExposedAndNamed(t *testing.T) {
 
 // TestPairs wants each wrong output explained, and each explanation to print that very output.
 func TestPairs(t *testing.T) {
-	for _, game := range games.All() {
+	for _, game := range scripts.BuiltinGames() {
 		t.Run(game.Name, func(t *testing.T) {
 			t.Parallel()
 			homeworks, names, caughtBy := generate(t, game)

@@ -85,7 +85,7 @@ func (c *checker) readStudent(right *transcript) (*document, error) {
 		if err := c.lab.Do(func() error { return c.reader.learn(c.right, right.rows) }); err != nil {
 			return nil, err
 		}
-		_ = c.lab.Do(func() error { return c.reader.learnFromSample(c.right) }) // a wording may need data that the sample lacks
+		_ = c.lab.Do(func() error { return c.reader.learnFromSample(c.lab.Game, c.right) }) // a wording may need data that the sample lacks
 	}
 	student, err := c.reader.read(c.output.rows, c.output.unfinished, c.bodies.Meter)
 	if err != nil {

@@ -12,8 +12,8 @@ import (
 	encoding "golang.org/x/text/encoding/unicode"
 
 	"simrepl/cmd/simrepl/internal/misread"
+	"simrepl/scripts"
 	"simrepl/sim"
-	"simrepl/sim/games"
 	"simrepl/sim/testenv"
 )
 
@@ -149,7 +149,7 @@ func TestRounding(t *testing.T) {
 
 // TestEveryNumberIsAResult changes each number of a right output in turn.
 func TestEveryNumberIsAResult(t *testing.T) {
-	for _, game := range games.All() {
+	for _, game := range scripts.BuiltinGames() {
 		h := newHomework(t, game.Name)
 		if game.Name == "ricks" {
 			h.flags = []string{"--set", "max_steps=30"}
@@ -230,7 +230,7 @@ func TestCutOff(t *testing.T) {
 
 // TestCutAnywhere wants no wrong result in any part of a right output, even in another layout.
 func TestCutAnywhere(t *testing.T) {
-	for _, game := range games.All() {
+	for _, game := range scripts.BuiltinGames() {
 		h := newHomework(t, game.Name)
 		if game.Name == "ricks" {
 			h.flags = []string{"--set", "max_steps=30"}
@@ -290,7 +290,7 @@ func TestUnreadable(t *testing.T) {
 
 func FuzzOutput(f *testing.F) {
 	var homeworks []*homework
-	for i, game := range games.All() {
+	for i, game := range scripts.BuiltinGames() {
 		homeworks = append(homeworks, newHomework(f, game.Name))
 		for _, wording := range game.WordingNames() {
 			f.Add(uint8(i), prompts+homeworks[i].output(wording)+traceback)

@@ -38,7 +38,7 @@ type options struct {
 
 func (o *options) run(h *cli.Host, args []string) error {
 	if len(args) == 0 {
-		return cli.Usagef("name a game (%s) and its files", strings.Join(cli.GameNames(), ", "))
+		return cli.Usagef("name a game (%s) and its files", strings.Join(h.Env.Games.Names(), ", "))
 	}
 	lab, err := o.Open(h, args[0])
 	if err != nil {
@@ -76,7 +76,7 @@ func (o *options) name() string {
 }
 
 func (o *options) judge(h *cli.Host, lab *misread.Lab, paths []string) (*Report, error) {
-	bodies, err := h.Load(lab.Game, paths)
+	bodies, err := h.Load(lab.Game.Game, paths)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,6 @@ import (
 	"simrepl/cmd/simrepl/internal/misread"
 	"simrepl/scripts"
 	"simrepl/sim"
-	"simrepl/sim/games"
 )
 
 // A homework is a game's files in a folder, with the flags that go with them.
@@ -25,9 +24,10 @@ type homework struct {
 // newHomework uses the given input files, or else the game's sample.
 func newHomework(t testing.TB, game string, texts ...string) *homework {
 	h := &homework{TB: t, dir: t.TempDir(), game: game}
-	for i, file := range games.Named(game).Files {
+	described, _ := scripts.BuiltinGames().Named(game)
+	for i, file := range described.Files {
 		name := file.Format.Name + ".txt"
-		sample, _ := scripts.FS.ReadFile("samples/" + game + "/" + name)
+		sample, _ := scripts.FS.ReadFile("games/" + game + "/" + name)
 		if texts != nil {
 			sample = []byte(texts[i])
 		}
@@ -44,7 +44,7 @@ func (h *homework) write(name, text string) string {
 }
 
 func (h *homework) env(stdin string, out *strings.Builder) cli.Env {
-	return cli.Env{Stdin: strings.NewReader(stdin), Stdout: out, Stderr: out, Dir: h.dir, Getenv: func(string) string { return "" }}
+	return cli.Env{Games: scripts.BuiltinGames(), Stdin: strings.NewReader(stdin), Stdout: out, Stderr: out, Dir: h.dir, Getenv: func(string) string { return "" }}
 }
 
 // withLab calls do with the homework's rules and bodies.

@@ -29,8 +29,8 @@ func (r *reader) learn(w *sim.World, rows []row) error {
 }
 
 // learnFromSample teaches r how w would word the kinds of event that it did not have.
-func (r *reader) learnFromSample(w *sim.World) error {
-	sample, err := scripts.Sample(w.Game(), w.Meter)
+func (r *reader) learnFromSample(game scripts.Game, w *sim.World) error {
+	sample, err := game.Sample(w.Meter)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"simrepl/scripts"
 	"simrepl/sim/spell"
 	"simrepl/sim/words"
 )
@@ -23,6 +24,7 @@ type Env struct {
 	Getenv         func(name string) string
 	Dir            string           // the working folder; "" is the process's
 	Interrupts     <-chan os.Signal // Ctrl-C; may be nil
+	Games          scripts.Games    // the first is the one that the prompt starts with
 }
 
 // A Command is one form of the command line, such as "simrepl birds".

@@ -11,27 +11,19 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"simrepl/scripts"
 	"simrepl/sim"
 	"simrepl/sim/decimal"
-	"simrepl/sim/games"
 	"simrepl/sim/spell"
 )
 
-// GameNames lists the games.
-func GameNames() []string {
-	var names []string
-	for _, game := range games.All() {
-		names = append(names, game.Name)
-	}
-	return names
-}
-
 // Game returns the game with the given name, or a usage error.
-func Game(name string) (*sim.Game, error) {
-	if game := games.Named(name); game != nil {
-		return game, nil
+func (h *Host) Game(name string) (scripts.Game, error) {
+	game, ok := h.Env.Games.Named(name)
+	if !ok {
+		return game, Usagef("unknown game %q%s", name, spell.Hint(name, h.Env.Games.Names()))
 	}
-	return nil, Usagef("unknown game %q%s", name, spell.Hint(name, GameNames()))
+	return game, nil
 }
 
 // IsDataFile reports whether a path is named as a game's files are.
@@ -81,7 +73,7 @@ func (f *GameFlags) Declare(flags *pflag.FlagSet) {
 
 // A Variant is a game as GameFlags change it.
 type Variant struct {
-	Game    *sim.Game
+	Game    scripts.Game
 	Wording string // "" for the default
 	Values  []Value
 	Rules   []Script
@@ -94,7 +86,7 @@ type Value struct {
 }
 
 // Variant checks the flags against a game, and reads the files of --rules.
-func (f *GameFlags) Variant(h *Host, game *sim.Game) (*Variant, error) {
+func (f *GameFlags) Variant(h *Host, game scripts.Game) (*Variant, error) {
 	v := &Variant{Game: game, Wording: f.wording}
 	if f.wording != "" {
 		if _, err := game.Wording(f.wording); err != nil {
@@ -102,7 +94,7 @@ func (f *GameFlags) Variant(h *Host, game *sim.Game) (*Variant, error) {
 		}
 	}
 	for _, setting := range f.set {
-		value, err := parseValue(game, setting)
+		value, err := parseValue(game.Game, setting)
 		if err != nil {
 			return nil, Usagef("--set %s: %w", setting, err)
 		}

@@ -118,6 +118,7 @@ func (h *Host) Lua() *luabind.Runtime {
 	if h.lua == nil {
 		h.lua = luabind.New(luabind.Options{
 			Options: sandbox.Options{Stdin: h.In, Stdout: h.Out, Stderr: h.Err, Meter: h.Meter, Files: h.Files},
+			Games:   h.Env.Games,
 			Display: luabind.Display{Size: h.terminalSize, Color: h.Colour(), Progress: IsTerminal(h.Env.Stderr), View: h.View},
 			Ask: func(prompt string) (string, error) {
 				answer, err := h.Ask(h.Out, prompt)

@@ -44,7 +44,7 @@ type Lab struct {
 
 // Open returns a Lab for the named game.
 func (f *Flags) Open(h *cli.Host, gameName string) (*Lab, error) {
-	game, err := cli.Game(gameName)
+	game, err := h.Game(gameName)
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,6 @@ import (
 	"simrepl/cmd/simrepl/internal/cli"
 	"simrepl/cmd/simrepl/internal/session"
 	"simrepl/sim"
-	"simrepl/sim/games"
 	"simrepl/sim/words"
 )
 
@@ -155,7 +154,7 @@ func (p *prompt) help(args []string) error {
 }
 
 func (p *prompt) load(args []string) error {
-	if game := games.Named(args[0]); game != nil {
+	if game, ok := p.Env.Games.Named(args[0]); ok {
 		w, err := p.Load(game, args[1:])
 		if err == nil {
 			p.introduce(w)
@@ -169,7 +168,7 @@ func (p *prompt) load(args []string) error {
 	}
 	script, err := p.OpenScript(args[0])
 	if errors.Is(err, os.ErrNotExist) && filepath.Ext(args[0]) == "" {
-		_, err = cli.Game(args[0])
+		_, err = p.Game(args[0])
 	}
 	if err == nil {
 		_, err = p.Run(script, session.Arguments{Words: args}, true)

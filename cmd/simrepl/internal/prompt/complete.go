@@ -71,7 +71,7 @@ func (p *prompt) completeCommand(line string) (start int, candidates []string) {
 			}
 		}
 		if words[0].Text == ":load" && len(words) == 2 {
-			for _, game := range startingWith(last.Text, cli.GameNames()) {
+			for _, game := range startingWith(last.Text, p.Env.Games.Names()) {
 				candidates = append(candidates, game+" ")
 			}
 		}

@@ -14,7 +14,6 @@ import (
 	"simrepl/cmd/simrepl/internal/session"
 	"simrepl/luabind/sandbox"
 	"simrepl/sim"
-	"simrepl/sim/games"
 )
 
 type prompt struct {
@@ -33,7 +32,7 @@ func Run(s *session.Session, lessons []Lesson) error {
 	s.Meter.Reset()
 	p := &prompt{Session: s, guide: guide{lessons: lessons}, watches: map[string]func(){}}
 	if s.Lua().L.G.Global.RawGetString("w") == lua.LNil {
-		if _, err := s.Load(games.All()[0], nil); err != nil {
+		if _, err := s.Load(s.Env.Games[0], nil); err != nil {
 			return err
 		}
 	}

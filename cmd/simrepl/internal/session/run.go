@@ -124,7 +124,7 @@ func (s *Session) Attempt(script cli.Script) error {
 }
 
 // Load puts in w a world from a game's files, or its sample if there are none.
-func (s *Session) Load(game *sim.Game, paths []string) (*sim.World, error) {
+func (s *Session) Load(game scripts.Game, paths []string) (*sim.World, error) {
 	w, err := Open(s.Host, game, paths)
 	if err != nil {
 		return nil, err
@@ -133,11 +133,11 @@ func (s *Session) Load(game *sim.Game, paths []string) (*sim.World, error) {
 }
 
 // Open returns a world from a game's files, or its sample if there are none.
-func Open(h *cli.Host, game *sim.Game, paths []string) (*sim.World, error) {
+func Open(h *cli.Host, game scripts.Game, paths []string) (*sim.World, error) {
 	if len(paths) == 0 {
-		return scripts.Sample(game, h.Meter)
+		return game.Sample(h.Meter)
 	}
-	return h.Load(game, paths)
+	return h.Load(game.Game, paths)
 }
 
 // Begin puts in w a world that Open has just returned for the paths, and

@@ -12,12 +12,13 @@ import (
 	"simrepl/cmd/simrepl/internal/cli"
 	"simrepl/luabind"
 	"simrepl/luabind/sandbox"
+	"simrepl/scripts"
 )
 
 func inSession(t *testing.T, do func(s *Session) error) {
 	t.Helper()
 	var stderr strings.Builder
-	env := cli.Env{Stdout: io.Discard, Stderr: &stderr, Getenv: func(string) string { return "" }, Dir: t.TempDir()}
+	env := cli.Env{Games: scripts.BuiltinGames(), Stdout: io.Discard, Stderr: &stderr, Getenv: func(string) string { return "" }, Dir: t.TempDir()}
 	if cli.Run(env, "", cli.Limits{}, func(h *cli.Host) error { return do(New(h)) }) != 0 {
 		t.Fatal(&stderr)
 	}

@@ -1,4 +1,4 @@
-package games_test
+package gametest
 
 import (
 	"crypto/sha256"
@@ -8,22 +8,13 @@ import (
 	"sync"
 	"testing"
 
-	"simrepl/scripts"
 	"simrepl/sim"
-	"simrepl/sim/games"
 	st "simrepl/sim/internal/simtest"
 )
 
-func TestNamed(t *testing.T) {
-	for _, game := range games.All() {
-		st.Equal(t, games.Named(game.Name) == game, true)
-	}
-	st.Equal(t, games.Named("chess"), nil)
-}
-
 func TestSamplesHaveEveryKindOfEvent(t *testing.T) {
-	for _, game := range games.All() {
-		w := st.Must(scripts.Sample(game, nil))
+	for _, game := range st.Games() {
+		w := st.Sample(game)
 		st.OK(t, w.Run())
 		for _, kind := range game.EventNames() {
 			if w.Count(kind) == 0 {
@@ -34,7 +25,7 @@ func TestSamplesHaveEveryKindOfEvent(t *testing.T) {
 }
 
 func TestSavedWorldRunsTheSame(t *testing.T) {
-	for _, game := range games.All() {
+	for _, game := range st.Games() {
 		w := awkward(game)
 		texts := st.Must(st.Save(w))
 		loaded := st.Load(game, texts...)
@@ -97,7 +88,7 @@ func TestLongRunsAreTheSameEverywhere(t *testing.T) {
 		"ricks":     "time 500, 3590 events, 78a57eb4810febfc",
 		"asteroids": "time 2000, 1362 events, 7412b1970470fa9b",
 	} {
-		w, hash := awkward(games.Named(game)), sha256.New()
+		w, hash := awkward(st.Game(game)), sha256.New()
 		w.Output = hash
 		st.OK(t, w.Run(), st.Err(fmt.Fprint(hash, world{w}.describe())))
 		st.Equal(t, fmt.Sprintf("%s: time %d, %d events, %.8x", game, w.Time(), w.EventCount(), hash.Sum(nil)), game+": "+want)

@@ -1,4 +1,4 @@
-package games_test
+package gametest
 
 import (
 	"os"
@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"simrepl/sim/games"
 	st "simrepl/sim/internal/simtest"
 	"simrepl/sim/testenv"
 )
@@ -19,7 +18,7 @@ func TestCourseOutputs(t *testing.T) {
 		st.Equal(t, len(outputs) > 0, true)
 		for _, output := range outputs {
 			number := strings.TrimPrefix(filepath.Base(output), "out")
-			w := st.Must(games.Named(game).LoadFiles(filepath.Join(folder, files[1]+number), filepath.Join(folder, files[2]+number)))
+			w := st.Must(st.Game(game).LoadFiles(filepath.Join(folder, files[1]+number), filepath.Join(folder, files[2]+number)))
 			printed := st.Listen(w)
 			for i, file := range w.Game().Files {
 				printed.WriteString(file.Prompt + files[i+1] + number + "\n" + file.AfterPrompt)
@@ -41,7 +40,7 @@ func TestGamesInPlainLuaAgree(t *testing.T) {
 	for game, size := range map[string]int{"birds": 5000, "ricks": 400, "asteroids": 400} {
 		workload := testenv.NewWorkload(t, game, size, 1)
 		want := st.Must(exec.Command(lua, append([]string{peer}, workload.Args...)...).Output())
-		w := st.LoadWorkload(games.Named(game), workload)
+		w := st.LoadWorkload(st.Game(game), workload)
 		st.OK(t, w.Run(), differText(game, st.Must(w.Transcript()), string(want)))
 	}
 }
