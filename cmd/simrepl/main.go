@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"simrepl/cmd/simrepl/internal/cases"
-	"simrepl/cmd/simrepl/internal/check"
 	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/cmd/simrepl/internal/grade/cases"
+	"simrepl/cmd/simrepl/internal/grade/check"
 	"simrepl/scripts"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"simrepl/cmd/simrepl/internal/misread"
+	"simrepl/cmd/simrepl/internal/grade/misread"
 )
 
 // A Verdict sums up a check.

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"simrepl/cmd/simrepl/internal/cli"
-	"simrepl/cmd/simrepl/internal/misread"
+	"simrepl/cmd/simrepl/internal/grade/misread"
 	"simrepl/luabind/sandbox/files"
 	"simrepl/sim/words"
 )

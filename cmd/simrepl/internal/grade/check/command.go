@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"simrepl/cmd/simrepl/internal/cli"
-	"simrepl/cmd/simrepl/internal/misread"
+	"simrepl/cmd/simrepl/internal/grade/misread"
 )
 
 // Command returns "simrepl check".

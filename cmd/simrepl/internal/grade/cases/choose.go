@@ -13,7 +13,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"simrepl/cmd/simrepl/internal/misread"
+	"simrepl/cmd/simrepl/internal/grade/misread"
 	"simrepl/sim"
 )
 

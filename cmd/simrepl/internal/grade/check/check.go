@@ -11,7 +11,7 @@ import (
 	"fmt"
 	"slices"
 
-	"simrepl/cmd/simrepl/internal/misread"
+	"simrepl/cmd/simrepl/internal/grade/misread"
 	"simrepl/sim"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	encoding "golang.org/x/text/encoding/unicode"
 
-	"simrepl/cmd/simrepl/internal/misread"
+	"simrepl/cmd/simrepl/internal/grade/misread"
 	"simrepl/scripts"
 	"simrepl/sim"
 	"simrepl/sim/testenv"

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"simrepl/cmd/simrepl/internal/misread"
+	"simrepl/cmd/simrepl/internal/grade/misread"
 	"simrepl/sim"
 	"simrepl/sim/geom"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"simrepl/cmd/simrepl/internal/cases"
 	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/cmd/simrepl/internal/grade/cases"
 	"simrepl/scripts"
 )
 

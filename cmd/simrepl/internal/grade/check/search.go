@@ -4,7 +4,7 @@ import (
 	"hash/maphash"
 	"runtime/debug"
 
-	"simrepl/cmd/simrepl/internal/misread"
+	"simrepl/cmd/simrepl/internal/grade/misread"
 	"simrepl/sim"
 	"simrepl/sim/geom"
 )

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"simrepl/cmd/simrepl/internal/misread"
+	"simrepl/cmd/simrepl/internal/grade/misread"
 	"simrepl/sim"
 	"simrepl/sim/decimal"
 )

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"simrepl/cmd/simrepl/internal/cli"
-	"simrepl/cmd/simrepl/internal/misread"
+	"simrepl/cmd/simrepl/internal/grade/misread"
 	"simrepl/scripts"
 	"simrepl/sim"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"simrepl/cmd/simrepl/internal/misread"
+	"simrepl/cmd/simrepl/internal/grade/misread"
 )
 
 func caseName(i int) string { return fmt.Sprintf("case%02d", i+1) }
