@@ -63,7 +63,7 @@ func (h *homework) withLab(do func(lab *misread.Lab, bodies *sim.World) error) {
 			return err
 		}
 		defer lab.Close()
-		bodies, err := host.Load(lab.Game, h.files)
+		bodies, err := host.Load(lab.Game.Game, h.files)
 		if err != nil {
 			return err
 		}
