@@ -12,6 +12,7 @@ import (
 	"simrepl/cmd/simrepl/internal/cli"
 	"simrepl/cmd/simrepl/internal/prompt"
 	"simrepl/cmd/simrepl/internal/session"
+	"simrepl/luabind"
 	"simrepl/scripts"
 	"simrepl/sim/spell"
 )
@@ -44,7 +45,7 @@ func (o *demoOptions) run(h *cli.Host, args []string) error {
 	if !slices.Contains(demoNames(), name) {
 		return cli.Usagef("there is no demo %q%s", name, spell.Hint(name, demoNames()))
 	}
-	script := cli.Script{Name: name + ".lua", Source: demoSource(name)}
+	script := luabind.Script{Name: name + ".lua", Source: demoSource(name)}
 	if o.source {
 		_, err := fmt.Fprint(h.Out, script.Source)
 		return err

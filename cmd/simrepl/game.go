@@ -134,7 +134,7 @@ func describeGame(game *sim.Game) string {
 	}
 	for _, rule := range game.Rules {
 		if rule.Builtin == nil {
-			values = append(values, [2]string{rule.Name + "=" + cli.ShowValue(rule.Default), rule.Doc})
+			values = append(values, [2]string{cli.Value{Rule: rule.Name, Value: rule.Default}.String(), rule.Doc})
 			continue
 		}
 		var params []string

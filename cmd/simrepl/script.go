@@ -10,16 +10,17 @@ import (
 	"github.com/spf13/pflag"
 
 	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/cmd/simrepl/internal/live"
 	"simrepl/cmd/simrepl/internal/prompt"
 	"simrepl/cmd/simrepl/internal/session"
-	"simrepl/cmd/simrepl/internal/view"
+	"simrepl/luabind"
 	"simrepl/scripts"
 	"simrepl/sim/spell"
 )
 
 // scriptOptions holds the flags that simrepl shares with lua.
 type scriptOptions struct {
-	first       []cli.Script // from -e and -l, in order
+	first       []luabind.Script // from -e and -l, in order
 	executes    bool
 	interactive bool
 	version     bool
@@ -28,11 +29,11 @@ type scriptOptions struct {
 func (o *scriptOptions) declare(flags *pflag.FlagSet) {
 	const name = "(command line)"
 	flags.FuncP("execute", "e", "run `CODE` before the script; may be repeated", func(code string) error {
-		o.first, o.executes = append(o.first, cli.Script{Name: name, Source: code}), true
+		o.first, o.executes = append(o.first, luabind.Script{Name: name, Source: code}), true
 		return nil
 	})
 	flags.FuncP("require", "l", "require the module `MOD` before the script", func(module string) error {
-		o.first = append(o.first, cli.Script{Name: name, Source: "require(" + session.Literal(module) + ")"})
+		o.first = append(o.first, luabind.Script{Name: name, Source: "require(" + session.Literal(module) + ")"})
 		return nil
 	})
 	flags.BoolVarP(&o.interactive, "interactive", "i", false, "open the prompt afterwards; it also reads a pipe")
@@ -87,7 +88,7 @@ func (o *scriptOptions) run(h *cli.Host, args []string) error {
 }
 
 // scriptHint explains the error of a script that was not meant as one: a homework file, or entries for the prompt.
-func scriptHint(games scripts.Games, script cli.Script, args []string, err error) string {
+func scriptHint(games scripts.Games, script luabind.Script, args []string, err error) string {
 	text := err.Error()
 	if cli.IsDataFile(script.Name) && strings.Contains(text, " near ") {
 		return fmt.Sprintf("this was run as a Lua script; for homework files name the game first (%s)", strings.Join(games.Names(), ", "))
@@ -101,7 +102,7 @@ func scriptHint(games scripts.Games, script cli.Script, args []string, err error
 // newSession returns the session of any command that runs Lua for the user.
 func newSession(h *cli.Host) *session.Session {
 	s := session.New(h)
-	view.Attach(s)
+	live.Attach(s)
 	return s
 }
 
@@ -130,7 +131,7 @@ func viewFromStart(s *session.Session) error {
 		return cli.Usagef("this demo leaves no world to view")
 	}
 	// The page opens first, since it suits its speed to the length of a finished run.
-	if _, err := s.RunScript(cli.Script{Name: "--view", Source: "sim.view(" + strings.Join(names, ", ") + ")"}); err != nil {
+	if _, err := s.Lua().RunScript(luabind.Script{Name: "--view", Source: "sim.view(" + strings.Join(names, ", ") + ")"}); err != nil {
 		return err
 	}
 	for _, name := range names {
@@ -144,7 +145,7 @@ func viewFromStart(s *session.Session) error {
 }
 
 // openScript reads the script of the command line, whose name may be a slip for a command's.
-func openScript(h *cli.Host, path string) (cli.Script, error) {
+func openScript(h *cli.Host, path string) (luabind.Script, error) {
 	if path == "-" {
 		return cli.ReadScript(h.In, "stdin")
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"simrepl/luabind"
 	"simrepl/scripts"
 	"simrepl/sim"
 	"simrepl/sim/decimal"
@@ -76,7 +77,7 @@ type Variant struct {
 	Game    scripts.Game
 	Wording string // "" for the default
 	Values  []Value
-	Rules   []Script
+	Rules   []luabind.Script
 }
 
 // A Value is a value rule and what it is set to.
@@ -120,7 +121,7 @@ func parseValue(game *sim.Game, setting string) (Value, error) {
 	case rule.Builtin != nil:
 		return Value{}, errors.New("this rule is a function: replace it in a file given to --rules")
 	case !found || text == "":
-		return Value{}, fmt.Errorf("want a value, as in %s=%s", name, ShowValue(rule.Default))
+		return Value{}, fmt.Errorf("want a value, as in %s", Value{Rule: name, Value: rule.Default})
 	}
 	var value any
 	switch rule.Type {
@@ -138,12 +139,12 @@ func parseValue(game *sim.Game, setting string) (Value, error) {
 	return Value{name, value}, err
 }
 
-// ShowValue returns the value of a rule as --set takes it.
-func ShowValue(value any) string {
-	if x, ok := value.(float64); ok {
-		return decimal.Plain(x)
+// String returns v as --set takes it.
+func (v Value) String() string {
+	if x, ok := v.Value.(float64); ok {
+		return v.Rule + "=" + decimal.Plain(x)
 	}
-	return fmt.Sprint(value)
+	return fmt.Sprint(v.Rule, "=", v.Value)
 }
 
 // Apply gives w the variant's wording and values, and runs its rules files with
@@ -164,7 +165,7 @@ func (v *Variant) Apply(h *Host, w *sim.World) error {
 	globals := h.Lua().L.G.Global
 	globals.RawSetString("w", wrapped)
 	for _, script := range v.Rules {
-		if _, err := h.RunScript(script); err != nil {
+		if _, err := h.Lua().RunScript(script); err != nil {
 			return err
 		}
 		if globals.RawGetString("w") != wrapped {

@@ -6,16 +6,10 @@ import (
 	"io"
 	"path/filepath"
 
-	lua "github.com/yuin/gopher-lua"
-
+	"simrepl/luabind"
 	"simrepl/luabind/sandbox"
 	"simrepl/luabind/sandbox/files"
 )
-
-// A Script is Lua source, with the name that messages give it.
-type Script struct {
-	Name, Source string
-}
 
 // Open opens a file that the user named, which scripts may then read too.
 func (h *Host) Open(path string) (io.ReadCloser, error) {
@@ -28,10 +22,10 @@ func (h *Host) Open(path string) (io.ReadCloser, error) {
 }
 
 // OpenScript reads a Lua file that the user named, and lets scripts read its folder.
-func (h *Host) OpenScript(path string) (Script, error) {
+func (h *Host) OpenScript(path string) (luabind.Script, error) {
 	file, err := h.Open(path)
 	if err != nil {
-		return Script{}, err
+		return luabind.Script{}, err
 	}
 	defer file.Close()
 	h.Files.AllowReading(filepath.Dir(path))
@@ -39,25 +33,12 @@ func (h *Host) OpenScript(path string) (Script, error) {
 }
 
 // ReadScript reads Lua source, or refuses it as soon as it is too long.
-func ReadScript(from io.Reader, name string) (Script, error) {
+func ReadScript(from io.Reader, name string) (luabind.Script, error) {
 	source, err := io.ReadAll(io.LimitReader(from, sandbox.MaxSource+1))
 	if err != nil && !errors.As(err, new(*sandbox.Stop)) {
 		err = files.Describe(name, err)
 	} else if len(source) > sandbox.MaxSource {
 		err = fmt.Errorf("%s: Lua source is limited to %d MiB", name, sandbox.MaxSource>>20)
 	}
-	return Script{name, string(source)}, err
-}
-
-// RunScript runs a script with args as its "...", and returns its results.
-func (h *Host) RunScript(script Script, args ...string) ([]lua.LValue, error) {
-	fn, err := h.Lua().Load(script.Source, script.Name)
-	if err != nil {
-		return nil, err
-	}
-	values := make([]lua.LValue, len(args))
-	for i, arg := range args {
-		values[i] = lua.LString(arg)
-	}
-	return h.Lua().Call(fn, values...)
+	return luabind.Script{Name: name, Source: string(source)}, err
 }

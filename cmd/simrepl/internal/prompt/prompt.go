@@ -10,7 +10,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/cmd/simrepl/internal/cli"
-	"simrepl/cmd/simrepl/internal/editor"
+	"simrepl/cmd/simrepl/internal/prompt/editor"
 	"simrepl/cmd/simrepl/internal/session"
 	"simrepl/luabind/sandbox"
 	"simrepl/sim"

@@ -10,7 +10,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/luabind"
 	"simrepl/luabind/sandbox"
 	"simrepl/sim"
 	"simrepl/sim/geom"
@@ -83,7 +83,7 @@ func (s *Session) noteFile(r *record, literal, path string) {
 }
 
 // scriptRecord begins the record of a script, which holds its source as it is now.
-func (s *Session) scriptRecord(script cli.Script, args Arguments) *record {
+func (s *Session) scriptRecord(script luabind.Script, args Arguments) *record {
 	source := strings.TrimPrefix(script.Source, "\ufeff")
 	if strings.HasPrefix(source, "#") {
 		source = "--" + source

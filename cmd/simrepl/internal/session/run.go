@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/luabind"
 	"simrepl/luabind/sandbox"
 	"simrepl/scripts"
 	"simrepl/sim"
@@ -75,7 +76,7 @@ func (a Arguments) following() []string { return a.Words[min(a.Script+1, len(a.W
 
 // Run runs a script and returns its results. Unless keep is set it is left out
 // of the journal, which saves time when no prompt will follow.
-func (s *Session) Run(script cli.Script, args Arguments, keep bool) ([]lua.LValue, error) {
+func (s *Session) Run(script luabind.Script, args Arguments, keep bool) ([]lua.LValue, error) {
 	defer s.changed()
 	if args.Words != nil {
 		table := s.Lua().L.NewTable()
@@ -85,10 +86,10 @@ func (s *Session) Run(script cli.Script, args Arguments, keep bool) ([]lua.LValu
 		s.Lua().L.G.Global.RawSetString("arg", table)
 	}
 	if !keep {
-		return s.RunScript(script, args.following()...)
+		return s.Lua().RunScript(script, args.following()...)
 	}
 	r, before := s.scriptRecord(script, args), s.survey()
-	values, err := s.RunScript(script, args.following()...)
+	values, err := s.Lua().RunScript(script, args.following()...)
 	if err != nil {
 		s.recordFailure(r, before, err)
 		return nil, err
@@ -98,7 +99,7 @@ func (s *Session) Run(script cli.Script, args Arguments, keep bool) ([]lua.LValu
 }
 
 // Attempt runs a script. If that fails, the worlds and the globals are put back as they were.
-func (s *Session) Attempt(script cli.Script) error {
+func (s *Session) Attempt(script luabind.Script) error {
 	defer s.changed()
 	r, before := s.scriptRecord(script, Arguments{}), s.survey()
 	var restores []func()
@@ -109,7 +110,7 @@ func (s *Session) Attempt(script cli.Script) error {
 		}
 		restores = append(restores, restore)
 	}
-	_, err := s.RunScript(script)
+	_, err := s.Lua().RunScript(script)
 	if err == nil {
 		s.add(r)
 		return nil

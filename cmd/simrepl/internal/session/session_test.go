@@ -72,7 +72,7 @@ func TestAFailedAttemptRestoresEveryWorld(t *testing.T) {
 		if _, err := s.Enter("w = sim.birds.sample(); w:step(5); runs = {w:fork()}; first = w.birds[1]"); err != nil {
 			return err
 		}
-		if s.Attempt(cli.Script{Name: "bad.lua", Source: "runs[1]:run(); w:reset(); w.on.pop = print; first:remove(); runs = nil; error()"}) == nil {
+		if s.Attempt(luabind.Script{Name: "bad.lua", Source: "runs[1]:run(); w:reset(); w.on.pop = print; first:remove(); runs = nil; error()"}) == nil {
 			t.Error("no error")
 		}
 		values, err := s.Enter("table.concat({w.time, runs[1].time, first.state, tostring(w.on.pop)}, ' ')")

@@ -9,7 +9,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/luabind"
 	"simrepl/luabind/sandbox"
 	"simrepl/scripts"
 )
@@ -32,11 +32,11 @@ func (lab *Lab) Catalogue() ([]*Misreading, error) {
 	sources := lab.extra
 	path := "misreadings/" + lab.Game.Name + ".lua"
 	if bundled, err := scripts.FS.ReadFile(path); err == nil {
-		sources = append([]cli.Script{{Name: path, Source: string(bundled)}}, sources...)
+		sources = append([]luabind.Script{{Name: path, Source: string(bundled)}}, sources...)
 	}
 	var all []*Misreading
 	for _, script := range sources {
-		results, err := lab.quiet.RunScript(script)
+		results, err := lab.quiet.Lua().RunScript(script)
 		if err != nil {
 			return nil, err
 		}

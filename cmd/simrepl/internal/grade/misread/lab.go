@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/luabind"
 	"simrepl/sim"
 )
 
@@ -37,7 +38,7 @@ type Lab struct {
 	printed    bytes.Buffer
 	input      io.Reader    // for a rules file that asks questions
 	answers    bytes.Buffer // what it has read, for every later run
-	extra      []cli.Script
+	extra      []luabind.Script
 	catalogue  []*Misreading
 	restoreLua func()
 }
@@ -170,7 +171,7 @@ func (lab *Lab) Flags() string {
 		add("wording", lab.Wording)
 	}
 	for _, v := range lab.Values {
-		add("set", v.Rule+"="+cli.ShowValue(v.Value))
+		add("set", v.String())
 	}
 	for _, script := range lab.Rules {
 		add("rules", script.Name)

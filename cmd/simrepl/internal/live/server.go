@@ -1,9 +1,9 @@
-// Package view serves the live page on loopback.
+// Package live serves the live page on loopback.
 //
 // The worlds belong to one goroutine, the session's. Requests borrow it for one
 // short piece of work at a time and do all their talking to the browser
 // elsewhere, so no tab can hold it up.
-package view
+package live
 
 import (
 	"context"

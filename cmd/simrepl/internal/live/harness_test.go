@@ -1,4 +1,4 @@
-package view_test
+package live_test
 
 import (
 	"bufio"
@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/cmd/simrepl/internal/live"
 	"simrepl/cmd/simrepl/internal/prompt"
 	"simrepl/cmd/simrepl/internal/session"
-	"simrepl/cmd/simrepl/internal/view"
 	"simrepl/scripts"
 )
 
@@ -42,7 +42,7 @@ func newUser(t testing.TB) *user {
 		cli.Run(env, "", cli.Limits{}, func(h *cli.Host) error {
 			s := session.New(h)
 			defer s.Close()
-			view.Attach(s)
+			live.Attach(s)
 			return prompt.Run(s, nil)
 		})
 	}()

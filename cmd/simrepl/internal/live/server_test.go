@@ -1,4 +1,4 @@
-package view_test
+package live_test
 
 import (
 	"fmt"
