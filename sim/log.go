@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"simrepl/sim/cow"
-	"simrepl/sim/records"
+	"simrepl/sim/param"
 	"simrepl/sim/spell"
 )
 
@@ -149,7 +149,7 @@ const maxEventSize = 16 << 20
 // fields are values that Data can hold; "text", a string, is its text unless
 // the kind has been given a wording. Source says where the caller is, for Why.
 func (w *World) Emit(kind string, fields Fields, source string) error {
-	if err := records.CheckName(kind); err != nil {
+	if err := param.CheckName(kind); err != nil {
 		return fmt.Errorf("kind: %w", err)
 	}
 	if kind == rosterKind || kind == stepKind {

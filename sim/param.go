@@ -9,12 +9,12 @@ import (
 
 	"simrepl/sim/decimal"
 	"simrepl/sim/geom"
-	"simrepl/sim/records"
+	"simrepl/sim/param"
 	"simrepl/sim/spell"
 )
 
 // MaxMagnitude bounds every coordinate, size and speed.
-const MaxMagnitude = records.MaxMagnitude
+const MaxMagnitude = param.MaxMagnitude
 
 // A Type is the type of a field, rule, argument or result.
 type Type uint8
@@ -100,7 +100,7 @@ func (p *Param) Check(w *World, value any) (any, error) {
 		}
 	case string:
 		if p.Type == Text || p.Type == Link {
-			return value, records.CheckName(v)
+			return value, param.CheckName(v)
 		}
 		if p.Type == Choice {
 			if !slices.Contains(p.Choices, v) {

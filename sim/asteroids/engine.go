@@ -6,6 +6,7 @@ import (
 	"simrepl/sim"
 	"simrepl/sim/cow"
 	"simrepl/sim/geom"
+	"simrepl/sim/internal/spatial"
 )
 
 type engine struct {
@@ -13,8 +14,8 @@ type engine struct {
 	shapes   cow.Table[*geom.Polygon]
 	centers  cow.Table[geom.Point] // of the shapes, kept at hand
 	motions  cow.Table[motion]
-	pins     [2]cow.Table[pin]   // by axis; as long as the last asteroid that needs one
-	touching cow.List[geom.Pair] // the pairs that collided when last checked, in order
+	pins     [2]cow.Table[pin]      // by axis; as long as the last asteroid that needs one
+	touching cow.List[spatial.Pair] // the pairs that collided when last checked, in order
 	play     cow.Cell[play]
 	finder   finder
 }

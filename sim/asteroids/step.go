@@ -3,6 +3,7 @@ package asteroids
 import (
 	"simrepl/sim"
 	"simrepl/sim/geom"
+	"simrepl/sim/internal/spatial"
 )
 
 func (g *engine) Start() { g.checkPairs() }
@@ -61,7 +62,7 @@ func (g *engine) checkPairs() {
 	if g.w.Replaced(ruleCollides) {
 		colliding = g.askEveryPair
 	}
-	colliding(func(pair geom.Pair) {
+	colliding(func(pair spatial.Pair) {
 		for len(before) > 0 && before[0] < pair {
 			before = before[1:]
 		}
@@ -74,14 +75,14 @@ func (g *engine) checkPairs() {
 	}
 }
 
-func (g *engine) askEveryPair(found func(geom.Pair)) {
+func (g *engine) askEveryPair(found func(spatial.Pair)) {
 	w := g.w
 	g.finder.stale = true
 	for a := range w.Joined(Asteroid) {
 		for b := a + 1; b < w.Joined(Asteroid) && g.inPlay(a); b++ {
 			args := sim.Args{Body: w.Body(Asteroid, a), Other: w.Body(Asteroid, b)}
 			if w.Work(1); g.inPlay(b) && w.Ask(ruleCollides, args) && g.inPlay(a) && g.inPlay(b) {
-				found(geom.MakePair(a, b))
+				found(spatial.MakePair(a, b))
 			}
 		}
 	}

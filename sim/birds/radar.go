@@ -6,12 +6,13 @@ import (
 
 	"simrepl/sim"
 	"simrepl/sim/geom"
+	"simrepl/sim/internal/spatial"
 )
 
 // radar is the cache that spares testing a bird against every pig. It indexes
 // the pigs, and remembers those near the stretch that the bird is flying.
 type radar struct {
-	index   geom.Index
+	index   spatial.Index
 	indexed bool
 	moved   []int // pigs that the index has yet to hear of
 	wasted  int   // how many popped pigs it has proposed
@@ -115,7 +116,7 @@ func (g *engine) searchBlips(b *bird) int {
 			return r.blips[i].pig
 		}
 	}
-	r.calm = geom.Around(b.center, room).Within(r.stretch) // any rounding here is far within the slack
+	r.calm = geom.Around(b.center, room).Intersect(r.stretch) // any rounding here is far within the slack
 	g.w.Work(len(r.blips) / 16)
 	return nobody
 }

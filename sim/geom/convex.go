@@ -56,7 +56,7 @@ func plainlyConvex(vertices []Point, bounds Box) bool {
 	lefts, rights, reversals := 0, 0, 0
 	for _, next := range vertices {
 		out := next.Sub(at)
-		turn := cross(in, out)
+		turn := in.Cross(out)
 		lefts += bit(turn > doubt)
 		rights += bit(turn < -doubt)
 		reversals += bit(in.Y > 0) ^ bit(out.Y > 0)
@@ -136,7 +136,7 @@ func (r ruler) span(a, b Point) Point {
 
 // ulpsOff returns how far the end of v is from the line along side.
 func ulpsOff(side, v Point) float64 {
-	return math.Abs(cross(side, v)) / (math.Abs(side.X) + math.Abs(side.Y)) / ulp
+	return math.Abs(side.Cross(v)) / (math.Abs(side.X) + math.Abs(side.Y)) / ulp
 }
 
 // flat reports whether the corners lie on one line, give or take rounding error.
@@ -170,7 +170,7 @@ func (r ruler) checkSide(vertices []Point, from, to int) error {
 		if depth := ulpsOff(side, v); depth > deepest {
 			dent, deepest = i, depth
 		}
-		along := dot(side, v)
+		along := side.Dot(v)
 		if along < reached-slack && back < 0 {
 			back = i
 		}

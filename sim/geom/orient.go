@@ -121,6 +121,3 @@ func bit(b bool) int {
 	}
 	return 0
 }
-
-func dot(p, q Point) float64   { return float64(p.X*q.X) + float64(p.Y*q.Y) }
-func cross(p, q Point) float64 { return float64(p.X*q.Y) - float64(p.Y*q.X) }

@@ -21,7 +21,7 @@ type Placed struct {
 }
 
 // Bounds returns the smallest box that holds p.
-func (p Placed) Bounds() Box { return p.Shape.bounds.moved(p.Offset) }
+func (p Placed) Bounds() Box { return p.Shape.bounds.Moved(p.Offset) }
 
 // Contains reports whether point is inside p or on its boundary.
 func (p Placed) Contains(point Point) bool {
@@ -59,7 +59,7 @@ func (p Placed) arcBounds(a arc) Box {
 	if p.Shape.large == nil {
 		return p.Bounds()
 	}
-	return p.Shape.large.arcs[a.node].moved(p.Offset)
+	return p.Shape.large.arcs[a.node].Moved(p.Offset)
 }
 
 func (p Placed) vertexIn(a arc, other Placed) (index int, ok bool) {

@@ -1,5 +1,5 @@
-// Package geom holds the plane geometry of the games: points, boxes, exact
-// tests on convex polygons, and the indexes that spare an all-pairs scan.
+// Package geom holds the plane geometry of the games: points, boxes, and exact
+// tests on convex polygons.
 //
 // Every product is rounded before it is added, so that results are the same
 // bits on processors that would otherwise fuse the two.
@@ -22,6 +22,12 @@ func (p Point) Scale(k float64) Point { return Point{float64(p.X * k), float64(p
 // Length returns sqrt(x*x + y*y), as the handouts compute it.
 func (p Point) Length() float64 { return math.Sqrt(float64(p.X*p.X) + float64(p.Y*p.Y)) }
 
+// Dot returns the dot product of p and q.
+func (p Point) Dot(q Point) float64 { return float64(p.X*q.X) + float64(p.Y*q.Y) }
+
+// Cross returns the cross product of p and q, which is positive if q is anticlockwise of p.
+func (p Point) Cross(q Point) float64 { return float64(p.X*q.Y) - float64(p.Y*q.X) }
+
 // A Box is an axis-aligned rectangle that includes its edges.
 type Box struct{ Min, Max Point }
 
@@ -40,8 +46,8 @@ func (b Box) Contains(p Point) bool {
 	return bit(b.Min.X <= p.X)&bit(p.X <= b.Max.X)&bit(b.Min.Y <= p.Y)&bit(p.Y <= b.Max.Y) != 0
 }
 
-// Within returns the part of b that is in c. If there is none, the result contains no point.
-func (b Box) Within(c Box) Box {
+// Intersect returns the part of b that is in c. If there is none, the result contains no point.
+func (b Box) Intersect(c Box) Box {
 	return Box{
 		Point{max(b.Min.X, c.Min.X), max(b.Min.Y, c.Min.Y)},
 		Point{min(b.Max.X, c.Max.X), min(b.Max.Y, c.Max.Y)},
@@ -56,13 +62,8 @@ func (b Box) Union(c Box) Box {
 	}
 }
 
-// moved returns b with offset added to both corners.
-func (b Box) moved(offset Point) Box { return Box{b.Min.Add(offset), b.Max.Add(offset)} }
+// Moved returns b with offset added to both corners.
+func (b Box) Moved(offset Point) Box { return Box{b.Min.Add(offset), b.Max.Add(offset)} }
 
 // magnitude returns the largest absolute value of a coordinate in b.
 func (b Box) magnitude() float64 { return max(-b.Min.X, -b.Min.Y, b.Max.X, b.Max.Y) }
-
-// touchBit is Touches as 1 or 0, without a branch.
-func (b *Box) touchBit(c *Box) int {
-	return bit(b.Min.X <= c.Max.X) & bit(c.Min.X <= b.Max.X) & bit(b.Min.Y <= c.Max.Y) & bit(c.Min.Y <= b.Max.Y)
-}

@@ -1,92 +1,95 @@
-package geom
+package geom_test
 
 import (
 	"math"
 	"slices"
 	"strings"
 	"testing"
+
+	"simrepl/sim/geom"
+	"simrepl/sim/internal/geomtest"
 )
 
 func TestNewPolygonRefuses(t *testing.T) {
 	const crosses = "the outline crosses itself at or after the edge to "
 	for _, c := range []struct {
-		vertices []Point
+		vertices []geom.Point
 		want     string
 	}{
 		{nil, "a polygon needs at least three vertices, got 0"},
-		{points(0, 0, 1, 1), "a polygon needs at least three vertices, got 2"},
-		{regular(10_001, 1), "a polygon may have at most 10,000 vertices, got 10001"},
-		{points(0, 0, math.NaN(), 0, 0, 1), "vertex 2 (NaN,0) is not within the limit of ±1e15"},
-		{points(0, 0, 1, 0, 0, 2e15), "vertex 3 (0,2e+15) is not within the limit of ±1e15"},
-		{points(0, 0, 4, 0, 4, 0, 0, 4), "repeated vertex: vertex 3 (4,0) is the same as vertex 2"},
-		{points(0, 0, 4, 0, 0, 4, 0, 0), "repeated vertex: vertex 4 (0,0) is the same as vertex 1; leave it out"},
-		{points(0, 0, 4, 0, 0, 4, 0, 0, 4, 0, 0, 4), "repeated vertex: vertex 4 (0,0) is the same as vertex 1"},
-		{points(0, 0, 1, 1, 2, 2), "the polygon has no area"},
-		{points(0, 5, 2, 5, 1, 5, 3, 5), "the polygon has no area"},
-		{points(0.1, 0.3, 0.2, 0.6, 0.3, 0.9), "the polygon has no area"},
-		{points(0, 0, 4, 0, 4, 4, 2, 1, 0, 4), "the polygon is not convex: it has a dent at vertex 4 (2,1)"},
-		{points(2, 1e-9, 4, 0, 4, 4, 0, 4, 0, 0), "the polygon is not convex: it has a dent at vertex 1 (2,1e-09)"},
-		{points(0, 0, 4e-200, 0, 1e-200, 1e-200, 0, 4e-200), "the polygon is not convex: it has a dent at vertex 3"},
-		{points(0, 0, 4, 4, 4, 0, 0, 4), crosses + "vertex 2 (4,4)"},
-		{points(0, 10, 6, -8, -9, 3, 9, 3, -6, -8), crosses + "vertex 2 (6,-8)"},
-		{points(0, 0, 3, 0, 1, 0, 4, 0, 0, 4), "the outline crosses itself: it doubles back to vertex 3 (1,0)"},
+		{geomtest.Points(0, 0, 1, 1), "a polygon needs at least three vertices, got 2"},
+		{geomtest.Regular(10_001, 1), "a polygon may have at most 10,000 vertices, got 10001"},
+		{geomtest.Points(0, 0, math.NaN(), 0, 0, 1), "vertex 2 (NaN,0) is not within the limit of ±1e15"},
+		{geomtest.Points(0, 0, 1, 0, 0, 2e15), "vertex 3 (0,2e+15) is not within the limit of ±1e15"},
+		{geomtest.Points(0, 0, 4, 0, 4, 0, 0, 4), "repeated vertex: vertex 3 (4,0) is the same as vertex 2"},
+		{geomtest.Points(0, 0, 4, 0, 0, 4, 0, 0), "repeated vertex: vertex 4 (0,0) is the same as vertex 1; leave it out"},
+		{geomtest.Points(0, 0, 4, 0, 0, 4, 0, 0, 4, 0, 0, 4), "repeated vertex: vertex 4 (0,0) is the same as vertex 1"},
+		{geomtest.Points(0, 0, 1, 1, 2, 2), "the polygon has no area"},
+		{geomtest.Points(0, 5, 2, 5, 1, 5, 3, 5), "the polygon has no area"},
+		{geomtest.Points(0.1, 0.3, 0.2, 0.6, 0.3, 0.9), "the polygon has no area"},
+		{geomtest.Points(0, 0, 4, 0, 4, 4, 2, 1, 0, 4), "the polygon is not convex: it has a dent at vertex 4 (2,1)"},
+		{geomtest.Points(2, 1e-9, 4, 0, 4, 4, 0, 4, 0, 0), "the polygon is not convex: it has a dent at vertex 1 (2,1e-09)"},
+		{geomtest.Points(0, 0, 4e-200, 0, 1e-200, 1e-200, 0, 4e-200), "the polygon is not convex: it has a dent at vertex 3"},
+		{geomtest.Points(0, 0, 4, 4, 4, 0, 0, 4), crosses + "vertex 2 (4,4)"},
+		{geomtest.Points(0, 10, 6, -8, -9, 3, 9, 3, -6, -8), crosses + "vertex 2 (6,-8)"},
+		{geomtest.Points(0, 0, 3, 0, 1, 0, 4, 0, 0, 4), "the outline crosses itself: it doubles back to vertex 3 (1,0)"},
 	} {
-		if _, err := NewPolygon(c.vertices); err == nil || !strings.HasPrefix(err.Error(), c.want) {
+		if _, err := geom.NewPolygon(c.vertices); err == nil || !strings.HasPrefix(err.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
 	}
 }
 
 func TestManyTinyDentsMakeALargeOne(t *testing.T) {
-	vertices := points(1, 2, 0, 2)
+	vertices := geomtest.Points(1, 2, 0, 2)
 	for i := range 9000 {
 		x := float64(i) / 9000
-		vertices = append(vertices, Point{x, 1 + 1e-9*x*(1-x)})
+		vertices = append(vertices, geom.Point{x, 1 + 1e-9*x*(1-x)})
 	}
-	if _, err := NewPolygon(append(vertices, Point{1, 1})); err == nil || !strings.Contains(err.Error(), "dent") {
+	if _, err := geom.NewPolygon(append(vertices, geom.Point{1, 1})); err == nil || !strings.Contains(err.Error(), "dent") {
 		t.Errorf("got %v, want a dent", err)
 	}
 }
 
 func TestNewPolygonAccepts(t *testing.T) {
-	for _, vertices := range [][]Point{
-		points(0, 0, 2, 0, 4, 0, 4, 4, 0, 4, 0, 2),
-		points(0, 0, 1, 0, 0.5, 1e-20),
-		points(1e15-1, 1e15-1, 1e15, 1e15-1, 1e15, 1e15),
-		points(0, 0, 5e-324, 0, 0, 5e-324),
-		points(0, 0.3, 1, 0.30000000000000004, 2, 0.3, 1, 1),
-		regular(MaxVertices, 1),
-		subdivided(regular(5, 1), 2000),
+	for _, vertices := range [][]geom.Point{
+		geomtest.Points(0, 0, 2, 0, 4, 0, 4, 4, 0, 4, 0, 2),
+		geomtest.Points(0, 0, 1, 0, 0.5, 1e-20),
+		geomtest.Points(1e15-1, 1e15-1, 1e15, 1e15-1, 1e15, 1e15),
+		geomtest.Points(0, 0, 5e-324, 0, 0, 5e-324),
+		geomtest.Points(0, 0.3, 1, 0.30000000000000004, 2, 0.3, 1, 1),
+		geomtest.Regular(geom.MaxVertices, 1),
+		geomtest.Subdivided(geomtest.Regular(5, 1), 2000),
 	} {
-		polygon(t, vertices)
+		geomtest.Polygon(t, vertices)
 		slices.Reverse(vertices)
-		polygon(t, vertices)
+		geomtest.Polygon(t, vertices)
 	}
 }
 
 func TestComputedPointsOnEdgesAreForgiven(t *testing.T) {
-	r := seeded(1)
+	r := geomtest.Seeded(1)
 	for range 3000 {
-		vertices, origin := regular(3+r.IntN(5), 1), lattice(r, 9).Scale(pick(r, 0, 0.1, 1e3, 1e9))
-		u, v := Point{uniform(r, 1, 9), uniform(r, -1, 1)}, Point{uniform(r, -0.5, 0.5), uniform(r, 1, 9)}
+		vertices, origin := geomtest.Regular(3+r.IntN(5), 1), geomtest.Lattice(r, 9).Scale(geomtest.Pick(r, 0, 0.1, 1e3, 1e9))
+		u, v := geom.Point{geomtest.Uniform(r, 1, 9), geomtest.Uniform(r, -1, 1)}, geom.Point{geomtest.Uniform(r, -0.5, 0.5), geomtest.Uniform(r, 1, 9)}
 		for i, p := range vertices {
-			vertices[i] = origin.Add(Point{dot(u, p), dot(v, p)})
+			vertices[i] = origin.Add(geom.Point{u.Dot(p), v.Dot(p)})
 		}
-		polygon(t, subdivided(vertices, 2+r.IntN(9)))
+		geomtest.Polygon(t, geomtest.Subdivided(vertices, 2+r.IntN(9)))
 	}
 }
 
 func TestPolygonKeepsItsOwnVertices(t *testing.T) {
 	for _, n := range []int{3, 4, 5, 8, 9, 13, 100} {
-		given := regular(n, 3)
-		p, want := polygon(t, given), slices.Clone(given)
+		given := geomtest.Regular(n, 3)
+		p, want := geomtest.Polygon(t, given), slices.Clone(given)
 		clear(given)
-		var sum Point
-		bounds := Box{want[0], want[0]}
+		var sum geom.Point
+		bounds := geom.Box{want[0], want[0]}
 		for _, v := range want {
-			sum, bounds = sum.Add(v), bounds.Union(Around(v, 0))
+			sum, bounds = sum.Add(v), bounds.Union(geom.Around(v, 0))
 		}
-		if center := (Point{sum.X / float64(n), sum.Y / float64(n)}); p.Center() != center || p.Bounds() != bounds {
+		if center := (geom.Point{sum.X / float64(n), sum.Y / float64(n)}); p.Center() != center || p.Bounds() != bounds {
 			t.Errorf("%d vertices: center %v, bounds %v; want %v, %v", n, p.Center(), p.Bounds(), center, bounds)
 		}
 		if !slices.Equal(p.Vertices(), want) {
@@ -96,7 +99,7 @@ func TestPolygonKeepsItsOwnVertices(t *testing.T) {
 }
 
 // modelConvex reports whether distinct vertices, not all on a line, are all on one side of every edge.
-func modelConvex(vertices []Point) bool {
+func modelConvex(vertices []geom.Point) bool {
 	sides := map[int]bool{}
 	for i, a := range vertices {
 		b := vertices[(i+1)%len(vertices)]
@@ -112,23 +115,23 @@ func modelConvex(vertices []Point) bool {
 
 // checkJudgement takes each two bytes as a vertex. On so coarse a lattice nothing is within rounding error.
 func checkJudgement(t *testing.T, data []byte, exponent int8) {
-	var vertices []Point
+	var vertices []geom.Point
 	for i := 0; i+1 < min(len(data), 24); i += 2 {
-		vertices = append(vertices, Point{float64(int8(data[i])), float64(int8(data[i+1]))}.Scale(math.Ldexp(1, 4*int(exponent)-468)))
+		vertices = append(vertices, geom.Point{float64(int8(data[i])), float64(int8(data[i+1]))}.Scale(math.Ldexp(1, 4*int(exponent)-468)))
 	}
-	if _, err := NewPolygon(vertices); (err == nil) != modelConvex(vertices) {
+	if _, err := geom.NewPolygon(vertices); (err == nil) != modelConvex(vertices) {
 		t.Fatalf("NewPolygon(%v): %v", vertices, err)
 	}
 }
 
 func TestNewPolygonEqualsTheModel(t *testing.T) {
-	r := seeded(2)
+	r := geomtest.Seeded(2)
 	for range 5000 {
 		data := make([]byte, 2*(3+r.IntN(4)))
 		for i := range data {
 			data[i] = byte(r.IntN(4))
 		}
-		checkJudgement(t, data, pick[int8](r, 117, 117, 117, -128))
+		checkJudgement(t, data, geomtest.Pick[int8](r, 117, 117, 117, -128))
 	}
 }
 
@@ -137,9 +140,9 @@ func FuzzNewPolygon(f *testing.F) {
 	f.Add([]byte{0, 0, 2, 0, 4, 0, 2, 1, 2, 5}, int8(-100), math.Inf(1), 5e-324)
 	f.Fuzz(func(t *testing.T, data []byte, exponent int8, x, y float64) {
 		checkJudgement(t, data, exponent)
-		p, err := NewPolygon(points(0, 0, 1, 0, x, y, 0, 1))
+		p, err := geom.NewPolygon(geomtest.Points(0, 0, 1, 0, x, y, 0, 1))
 		for i := 0; err == nil && i < 4; i++ {
-			if v := p.Vertices()[i]; !(Placed{Shape: p}).Contains(v) {
+			if v := p.Vertices()[i]; !(geom.Placed{Shape: p}).Contains(v) {
 				t.Errorf("%v does not contain %v", p.Vertices(), v)
 			}
 		}

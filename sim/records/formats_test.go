@@ -41,7 +41,7 @@ var (
 func show(format *Format, r *Record) string {
 	var fields []string
 	for i, column := range format.Columns {
-		if column.Type == Text {
+		if !column.IsNumber() {
 			fields = append(fields, r.Texts[i])
 		} else {
 			fields = append(fields, string(decimal.AppendExact(nil, r.Numbers[i])))

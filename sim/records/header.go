@@ -52,7 +52,7 @@ func commonAliases(key string) []string {
 	return nil
 }
 
-func (c *Column) answersTo(key string) bool {
+func answersTo(c *Column, key string) bool {
 	own := headerKey(c.Name)
 	return key != "" && (key == own || slices.Contains(commonAliases(own), key) ||
 		slices.ContainsFunc(c.Aliases, func(alias string) bool { return headerKey(alias) == key }))
@@ -67,12 +67,12 @@ func (f *Format) placeOf(heading []byte, at int) int {
 	// A column's own name outranks another's alias, as in a format with both x and x0.
 	isNamed := func(c Column) bool { return key != "" && headerKey(c.Name) == key }
 	switch named := slices.IndexFunc(f.Columns, isNamed); {
-	case at < len(f.Columns) && (isNamed(f.Columns[at]) || named < 0 && f.Columns[at].answersTo(key)):
+	case at < len(f.Columns) && (isNamed(f.Columns[at]) || named < 0 && answersTo(&f.Columns[at], key)):
 		return at
 	case named >= 0:
 		return named
 	}
-	if i := slices.IndexFunc(f.Columns, func(c Column) bool { return c.answersTo(key) }); i >= 0 {
+	if i := slices.IndexFunc(f.Columns, func(c Column) bool { return answersTo(&c, key) }); i >= 0 {
 		return i
 	}
 	if axis := f.pointAxis(key); axis >= 0 {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"unicode/utf8"
+
+	"simrepl/sim/words"
 )
 
 var (
@@ -17,7 +19,7 @@ var (
 const titleAdvice = "if this line is a title, start it with #"
 
 func errTooMany(f *Format) error {
-	return fmt.Errorf("more %s than the limit of %s", f.Name, grouped(MaxRecords))
+	return fmt.Errorf("more %s than the limit of %s", f.Name, words.Grouped(MaxRecords))
 }
 
 // excerpt quotes the start of text, with control characters made visible.
@@ -27,26 +29,6 @@ func excerpt(text []byte) string {
 		return fmt.Sprintf("%.*q...", longest, text)
 	}
 	return strconv.Quote(string(text))
-}
-
-// grouped spells n with commas between the thousands.
-func grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
-}
-
-// counted returns "1 field", "2 vertices" and the like.
-func counted(n int, noun string) string {
-	switch {
-	case n == 1:
-	case noun == "vertex":
-		noun = "vertices"
-	default:
-		noun += "s"
-	}
-	return grouped(n) + " " + noun
 }
 
 func separatorName(separator rune) string {

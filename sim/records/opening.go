@@ -136,7 +136,7 @@ func (f *Format) isRecordButForOneWord(line []byte) bool {
 		}
 		numbers, words := 0, 0
 		for i, piece := range pieces {
-			if i < len(f.Columns) && f.Columns[i].Type == Text {
+			if i < len(f.Columns) && !f.Columns[i].IsNumber() {
 				continue
 			} else if isQuantity(piece) {
 				numbers++

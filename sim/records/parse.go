@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"simrepl/sim/geom"
+	"simrepl/sim/param"
+	"simrepl/sim/words"
 )
 
 // A parser turns the lines of one file into records.
@@ -45,7 +47,7 @@ func (p *parser) parseClean(line []byte) bool {
 			return false
 		}
 		var end int
-		if column := &format.Columns[i]; column.Type == Text {
+		if column := &format.Columns[i]; !column.IsNumber() {
 			end = cleanNameEnd(line, at, separator)
 			if end == at {
 				return false
@@ -55,7 +57,7 @@ func (p *parser) parseClean(line []byte) bool {
 			var x float64
 			var how spelling
 			x, end, how = scanDecimal(line, at)
-			if end == at || !column.admits(x) {
+			if end == at || !admits(column, x) {
 				return false
 			}
 			record.Numbers[i] = x
@@ -68,6 +70,7 @@ func (p *parser) parseClean(line []byte) bool {
 	}
 	if format.Point != "" {
 		points := record.Points[:0]
+		coordinate := Column{Type: format.PointType}
 		for at < len(line) && line[at] != separator {
 			x, middle, howX := scanDecimal(line, at)
 			if middle == at || middle == len(line) || line[middle] != separator {
@@ -75,7 +78,7 @@ func (p *parser) parseClean(line []byte) bool {
 			}
 			y, end, howY := scanDecimal(line, middle+1)
 			if end == middle+1 || end < len(line) && line[end] != separator ||
-				!format.PointType.admits(x) || !format.PointType.admits(y) {
+				!admits(&coordinate, x) || !admits(&coordinate, y) {
 				return false
 			}
 			points = append(points, geom.Point{X: x, Y: y})
@@ -103,7 +106,7 @@ func cleanNameEnd(line []byte, start int, separator byte) int {
 			break
 		}
 	}
-	if end == start || end-start > maxNameBytes || line[start] <= '#' || line[end-1] == ' ' {
+	if end == start || end-start > 100 || line[start] <= '#' || line[end-1] == ' ' {
 		return start
 	}
 	return end
@@ -127,7 +130,7 @@ func (p *parser) parseAny(line []byte) (bool, error) {
 		return false, p.fieldCountRefusal(line)
 	}
 	for i := range format.Columns {
-		if column := &format.Columns[i]; column.Type == Text {
+		if column := &format.Columns[i]; !column.IsNumber() {
 			p.record.Texts[i], err = p.name(p.fields[i])
 		} else {
 			p.record.Numbers[i], err = p.number(p.fields[i], column)
@@ -180,7 +183,7 @@ func (p *parser) name(f field) (string, error) {
 		f.text = bytes.ReplaceAll(f.text, []byte(noBreakSpace), []byte(" "))
 	}
 	name := p.keep(f.text)
-	return name, CheckName(name)
+	return name, param.CheckName(name)
 }
 
 func (p *parser) number(f field, column *Column) (float64, error) {
@@ -189,8 +192,8 @@ func (p *parser) number(f field, column *Column) (float64, error) {
 	switch {
 	case err != nil:
 		return 0, err
-	case !column.admits(x):
-		return 0, column.refusal(x, text)
+	case !admits(column, x):
+		return 0, refusal(column, x, text)
 	case how&^p.spellings == 0:
 	case p.spellings == 0:
 		p.spellings, p.firstSpelled = how, p.record.Line
@@ -226,7 +229,7 @@ func (p *parser) fieldCountRefusal(line []byte) error {
 	if format.Point != "" {
 		want = "at least " + want
 	}
-	message := fmt.Sprintf("got %s, want %s (%s)", counted(len(p.fields), "field"), want, format.layout())
+	message := fmt.Sprintf("got %s %s, want %s (%s)", words.Grouped(len(p.fields)), words.Noun(len(p.fields), "field"), want, format.layout())
 	switch other := format.apparentSeparator(line); {
 	case len(p.fields) == 1 && p.fields[0].quoted && other != 0:
 		message += "; remove the quotes around the line"

@@ -6,46 +6,35 @@
 package records
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"strings"
-	"unicode/utf8"
 
 	"simrepl/sim/geom"
+	"simrepl/sim/param"
+	"simrepl/sim/words"
 )
 
 // The limits of a file, which hold for reading and for writing.
 const (
-	MaxMagnitude = 1e15      // the size of a number
-	MaxRecords   = 1_000_000 // the records of a file
+	MaxRecords = 1_000_000 // the records of a file
 
 	maxFileBytes = 256 << 20
 	maxLineBytes = 1 << 20
-	maxNameBytes = 1000
 )
 
-// A Type says what a column holds.
-type Type uint8
+// A Column describes one field of every record. One that is not a number holds a name.
+type Column = param.Param
 
 // The types of column.
 const (
-	Text   Type = iota // a name that passes CheckName
-	Number             // a finite number within ±MaxMagnitude
-	Whole              // a Number without a fraction
+	Text   = param.Text
+	Number = param.Number
+	Whole  = param.Whole
 )
-
-// A Column describes one field of every record.
-type Column struct {
-	Name string
-	// Aliases are other spellings of Name in a header. Letter case, spaces,
-	// punctuation and units in brackets do not matter, and the common spellings
-	// of the games' columns (x0, xc, r, vx, boardname...) are known already.
-	Aliases  []string
-	Type     Type
-	Positive bool // zero and negative numbers are refused
-}
 
 // A Format describes one kind of file.
 type Format struct {
@@ -54,8 +43,8 @@ type Format struct {
 	// Point is what each x|y pair after the columns is, such as "vertex" or
 	// "obstacle". It is empty if nothing follows the columns.
 	Point                string
-	PointType            Type // Whole, or else any number will do
-	MinPoints, MaxPoints int  // a MaxPoints of 0 sets no limit
+	PointType            param.Type // Whole, or else any number will do
+	MinPoints, MaxPoints int        // a MaxPoints of 0 sets no limit
 }
 
 // A Source is a file to read, and its name for messages.
@@ -107,27 +96,6 @@ func (f *Format) FieldError(column int, err error) error {
 	return &Error{Field: f.fieldLabel(column), Err: err}
 }
 
-// CheckName reports why name cannot be the name of a body, or nil if it can.
-func CheckName(name string) error {
-	switch {
-	case name == "":
-		return errors.New("the name is empty")
-	case len(name) > maxNameBytes:
-		return fmt.Errorf("the name has %s bytes, over the limit of %s", grouped(len(name)), grouped(maxNameBytes))
-	case !utf8.ValidString(name):
-		return errors.New("the name is not valid UTF-8")
-	}
-	for _, c := range name {
-		switch c {
-		case 0:
-			return errors.New("the name holds a NUL byte")
-		case '\n', '\v', '\f', '\r', '\u0085', '\u2028', '\u2029':
-			return errors.New("the name holds a line break")
-		}
-	}
-	return nil
-}
-
 func (f *Format) newRecord() Record {
 	return Record{Texts: make([]string, len(f.Columns)), Numbers: make([]float64, len(f.Columns))}
 }
@@ -166,31 +134,25 @@ func (f *Format) layout() string {
 func (f *Format) fewestNumbers() int {
 	n := 2 * f.MinPoints
 	for _, column := range f.Columns {
-		if column.Type != Text {
+		if column.IsNumber() {
 			n++
 		}
 	}
 	return n
 }
 
-// admits reports whether a field of type t may hold x.
-func (t Type) admits(x float64) bool {
-	return math.Abs(x) <= MaxMagnitude && (t != Whole || x == float64(int64(x)))
-}
-
-func (c *Column) admits(x float64) bool { return c.Type.admits(x) && (x > 0 || !c.Positive) }
+func admits(c *Column, x float64) bool { return param.InRange(x) && c.Unmet(x) == "" }
 
 // refusal says why c does not admit x, which is spelled as text.
-func (c *Column) refusal(x float64, text []byte) error {
+func refusal(c *Column, x float64, text []byte) error {
 	switch {
 	case math.IsNaN(x):
 		return fmt.Errorf("got %s, want a finite number", excerpt(text))
-	case math.Abs(x) > MaxMagnitude:
+	case !param.InRange(x):
 		return fmt.Errorf("%s is beyond the limit of ±1e15", excerpt(text))
-	case !c.Type.admits(x):
-		return fmt.Errorf("got %s, want a whole number", excerpt(text))
 	}
-	return fmt.Errorf("got %s, want a positive number", excerpt(text))
+	anySign := Column{Type: c.Type} // A fraction is named before a wrong sign.
+	return fmt.Errorf("got %s, want %s", excerpt(text), cmp.Or(anySign.Unmet(x), c.Unmet(x)))
 }
 
 func (f *Format) admitsPoints(n int) bool {
@@ -200,7 +162,7 @@ func (f *Format) admitsPoints(n int) bool {
 // pointsRefusal says why f does not admit n points.
 func (f *Format) pointsRefusal(n int) error {
 	if n < f.MinPoints {
-		return fmt.Errorf("got %s, want at least %d", counted(n, f.Point), f.MinPoints)
+		return fmt.Errorf("got %s, want at least %d", words.Count(n, f.Point), f.MinPoints)
 	}
-	return fmt.Errorf("got %s, over the limit of %s", counted(n, f.Point), grouped(f.MaxPoints))
+	return fmt.Errorf("got %s %s, over the limit of %s", words.Grouped(n), words.Noun(n, f.Point), words.Grouped(f.MaxPoints))
 }

@@ -21,7 +21,7 @@ func (p *parser) isTotal(line []byte, t totals) bool {
 		return false
 	}
 	for i, column := range p.format.Columns {
-		if column.Type != Text && math.Abs(p.record.Numbers[i]-t[i]) > 1e-6*(1+math.Abs(t[i])) {
+		if column.IsNumber() && math.Abs(p.record.Numbers[i]-t[i]) > 1e-6*(1+math.Abs(t[i])) {
 			return false
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"simrepl/sim/decimal"
+	"simrepl/sim/param"
+	"simrepl/sim/words"
 )
 
 // Write writes n records so that [Read] gives back the same texts and bits.
@@ -53,7 +55,7 @@ func Write(w io.Writer, format *Format, n int, fill func(i int, r *Record)) erro
 
 func (f *Format) recordLabel(i int, r *Record) string {
 	label := fmt.Sprintf("record %d", i+1)
-	if f.Columns[0].Type == Text && r.Texts[0] != "" {
+	if !f.Columns[0].IsNumber() && r.Texts[0] != "" {
 		label += " (" + excerpt([]byte(r.Texts[0])) + ")"
 	}
 	return label + " of the " + f.Name
@@ -63,9 +65,9 @@ func (f *Format) appendRecord(text []byte, r *Record) ([]byte, error) {
 	start := len(text)
 	var err error
 	for i := range f.Columns {
-		if column := &f.Columns[i]; column.Type != Text {
+		if column := &f.Columns[i]; column.IsNumber() {
 			text, err = appendNumber(text, r.Numbers[i], column)
-		} else if err = CheckName(r.Texts[i]); err == nil {
+		} else if err = param.CheckName(r.Texts[i]); err == nil {
 			text = appendName(text, r.Texts[i])
 		}
 		if err != nil {
@@ -74,7 +76,7 @@ func (f *Format) appendRecord(text []byte, r *Record) ([]byte, error) {
 		text = append(text, '|')
 	}
 	if f.Point == "" && len(r.Points) > 0 {
-		return nil, fmt.Errorf("got %s, want none", counted(len(r.Points), "point"))
+		return nil, fmt.Errorf("got %s, want none", words.Count(len(r.Points), "point"))
 	}
 	if !f.admitsPoints(len(r.Points)) {
 		return nil, f.pointsRefusal(len(r.Points))
@@ -97,8 +99,8 @@ func (f *Format) appendRecord(text []byte, r *Record) ([]byte, error) {
 }
 
 func appendNumber(text []byte, x float64, column *Column) ([]byte, error) {
-	if !column.admits(x) {
-		return nil, column.refusal(x, decimal.AppendExact(nil, x))
+	if !admits(column, x) {
+		return nil, refusal(column, x, decimal.AppendExact(nil, x))
 	}
 	return decimal.AppendExact(text, x), nil
 }

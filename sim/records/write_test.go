@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"simrepl/sim/geom"
+	"simrepl/sim/param"
 )
 
 func pig(name string, x, y, radius float64) Record {
@@ -74,10 +75,10 @@ func randomName(rng *rand.Rand) string {
 func randomNumber(rng *rand.Rand, column Column) float64 {
 	for {
 		x := [...]float64{
-			math.Copysign(0, rng.NormFloat64()), MaxMagnitude, float64(rng.IntN(2000) - 1000), float64(rng.IntN(1e6)) / 1000,
+			math.Copysign(0, rng.NormFloat64()), param.MaxMagnitude, float64(rng.IntN(2000) - 1000), float64(rng.IntN(1e6)) / 1000,
 			rng.NormFloat64() * math.Pow10(rng.IntN(25)-10), math.Float64frombits(rng.Uint64()),
 		}[rng.IntN(6)]
-		if column.admits(x) {
+		if admits(&column, x) {
 			return x
 		}
 	}
@@ -86,7 +87,7 @@ func randomNumber(rng *rand.Rand, column Column) float64 {
 func randomRecord(rng *rand.Rand, format *Format) Record {
 	r := format.newRecord()
 	for i, column := range format.Columns {
-		if column.Type == Text {
+		if !column.IsNumber() {
 			r.Texts[i] = randomName(rng)
 		} else {
 			r.Numbers[i] = randomNumber(rng, column)

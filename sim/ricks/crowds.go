@@ -3,17 +3,17 @@ package ricks
 import (
 	"slices"
 
-	"simrepl/sim/geom"
+	"simrepl/sim/internal/spatial"
 )
 
 // crowds is the cache that tells who is where while pairs are checked.
 type crowds struct {
 	open    bool
 	boards  []visitors
-	visited []link       // the boards whose visitors are not blank
-	ricks   []visitor    // as they were when the checks began
-	indexes []geom.Index // one for each board where two Ricks may touch
-	moved   []int        // Ricks who have moved since, and have yet to be entered
+	visited []link          // the boards whose visitors are not blank
+	ricks   []visitor       // as they were when the checks began
+	indexes []spatial.Index // one for each board where two Ricks may touch
+	moved   []int           // Ricks who have moved since, and have yet to be entered
 }
 
 // visitors is who is on one board. Ids and indexes count from 1 here.
@@ -66,7 +66,7 @@ func (g *engine) visit(r *rick) *visitors {
 }
 
 // indexOf returns the index of a board's visitors, which is filled when first needed.
-func (g *engine) indexOf(here *visitors) *geom.Index {
+func (g *engine) indexOf(here *visitors) *spatial.Index {
 	c := &g.crowds
 	if here.index == 0 {
 		c.indexes = slices.Grow(c.indexes, 1)[:len(c.indexes)+1] // with the memory of an earlier step

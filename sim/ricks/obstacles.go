@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"simrepl/sim/geom"
+	"simrepl/sim/internal/spatial"
 )
 
 const maxObstacles = 100_000
@@ -15,9 +16,9 @@ const maxObstacles = 100_000
 type obstacles struct {
 	points   []geom.Point
 	lanes    lanes
-	index    func() *geom.Index // nil for a list that is quicker to scan
-	cost     int                // about how many bytes it shares with no other list
-	extended atomic.Bool        // a longer list has taken the room after points
+	index    func() *spatial.Index // nil for a list that is quicker to scan
+	cost     int                   // about how many bytes it shares with no other list
+	extended atomic.Bool           // a longer list has taken the room after points
 }
 
 var noObstacles = &obstacles{}
@@ -45,8 +46,8 @@ func adoptObstacles(points []geom.Point, known lanes, fresh int) (*obstacles, er
 	}
 	o := &obstacles{points: points, lanes: known, cost: bytesEach * fresh}
 	if len(points) > longestScan {
-		o.index = sync.OnceValue(func() *geom.Index {
-			index := new(geom.Index)
+		o.index = sync.OnceValue(func() *spatial.Index {
+			index := new(spatial.Index)
 			index.Grow(len(points))
 			for i, p := range points {
 				index.Add(i, geom.Around(p, 0))

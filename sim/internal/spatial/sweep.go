@@ -1,11 +1,15 @@
-package geom
+package spatial
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"simrepl/sim/geom"
+)
 
 // A Mover is a polygon in straight-line motion. With a nil Shape it is out of play.
 type Mover struct {
-	Placed
-	Velocity Point
+	geom.Placed
+	Velocity geom.Point
 }
 
 // A Pair is two ids. Pairs are ordered by their first id, then by their second.
@@ -44,7 +48,7 @@ type Sweep struct {
 	fetched    [fetchBatch]Mover
 	slant      slant
 	boxes      []entry
-	velocities []Point
+	velocities []geom.Point
 	sorted     []watch
 	joiner     joiner
 	forecaster *forecaster
@@ -64,8 +68,8 @@ type link uint32
 // A question is what one call of Colliding asks.
 type question struct {
 	n    int
-	body func(id int) (Placed, Point)
-	rule Rule
+	body func(id int) (geom.Placed, geom.Point)
+	rule geom.Rule
 }
 
 // Invalidate makes the next call of Colliding assume nothing about the last.
@@ -80,36 +84,31 @@ func (s *Sweep) Invalidate() {
 // Between two calls every body must have done Offset = Offset.Add(Velocity)
 // exactly once. After any other change, to n and rule too, call Invalidate.
 //
-// Colliding reports its work to spend, about a unit for each body or pair that
-// it handles, and gives up with the first error that spend returns. Spend may
-// also panic. Either way the next call starts afresh.
-func (s *Sweep) Colliding(n int, body func(id int) (Placed, Point), rule Rule, spend func(units int) error) ([]Pair, error) {
-	q, m := question{n, body, rule}, meter{spend: spend, owed: 1}
+// Colliding reports to work about a unit for each body or pair that it handles.
+// Work may give up by panicking, and the next call then starts afresh.
+func (s *Sweep) Colliding(n int, body func(id int) (geom.Placed, geom.Point), rule geom.Rule, work func(units int)) []Pair {
+	q := question{n, body, rule}
 	if s.unfinished {
 		s.Invalidate()
 	}
 	s.unfinished = true
 	if s.step == s.window {
-		s.plan(&q, &m)
+		s.plan(&q, work)
 	}
-	if m.err == nil {
-		s.answer(&q, &m)
-	}
-	if m.settle(); m.err != nil {
-		return nil, m.err
-	}
+	s.answer(&q, work)
 	s.unfinished = false
 	s.step++
 	s.pace.age++
-	return s.pairs, nil
+	return s.pairs
 }
 
 // fillCalendar books the first look at each watch of a new window.
-func (s *Sweep) fillCalendar(m *meter) {
+func (s *Sweep) fillCalendar(work func(units int)) {
+	work(len(s.watches) / 16)
 	clear(s.calendar[:])
 	s.colliding = resize(s.colliding, (len(s.watches)+63)/64)
 	clear(s.colliding)
-	for i := len(s.watches) - 1; i >= 0 && m.tick(i); i-- {
+	for i := len(s.watches) - 1; i >= 0; i-- {
 		s.colliding[i/64] |= uint64(bit(s.watches[i].due == 0)) << (i % 64)
 		s.book(i, 0)
 	}
@@ -124,13 +123,11 @@ func (s *Sweep) book(i, from int) {
 }
 
 // answer looks at the watches that are due and lists those that collide.
-func (s *Sweep) answer(q *question, m *meter) {
+func (s *Sweep) answer(q *question, work func(units int)) {
 	for next := s.calendar[s.step]; next != 0; {
 		i := int(next - 1)
 		next = s.watches[i].next
-		if !m.charge(s.look(i, q)) {
-			return
-		}
+		work(s.look(i, q))
 		s.book(i, s.step+1)
 	}
 	pairs := s.pairs[:0]
@@ -140,7 +137,7 @@ func (s *Sweep) answer(q *question, m *meter) {
 		}
 	}
 	s.pairs = pairs
-	m.charge(len(s.colliding) + len(pairs)/16)
+	work(1 + len(s.colliding) + len(pairs)/16)
 }
 
 // look brings watch i up to date and returns the units of work that it took.
@@ -164,7 +161,7 @@ func (s *Sweep) look(i int, q *question) int {
 }
 
 // testUnits is the work of testing two polygons.
-func testUnits(a, b *Polygon) int {
-	n, m := len(a.vertices), len(b.vertices)
+func testUnits(a, b *geom.Polygon) int {
+	n, m := len(a.Vertices()), len(b.Vertices())
 	return 1 + min(n, m)/8 + max(n, m)/1024
 }

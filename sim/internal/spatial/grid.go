@@ -1,9 +1,11 @@
-package geom
+package spatial
 
 import (
 	"math"
 	"slices"
 	"sync/atomic"
+
+	"simrepl/sim/geom"
 )
 
 const (
@@ -73,7 +75,7 @@ func (s spread) cut(width float64, limit int) (a axis, longest float64) {
 }
 
 // layOut chooses about as many cells as entries, and returns the size of the largest box that fits them.
-func (g *grid) layOut(entries []entry) (largest Point) {
+func (g *grid) layOut(entries []entry) (largest geom.Point) {
 	low, high := entries[0].box.Min, entries[0].box.Min
 	for i := range entries {
 		p := entries[i].box.Min
@@ -105,8 +107,8 @@ func stretch(low, high *float64, v float64) {
 }
 
 // build fills g with a copy of entries, of which there is at least one.
-// If m runs out, g is unusable.
-func (g *grid) build(entries []entry, m *meter) {
+func (g *grid) build(entries []entry, work func(units int)) {
+	work(len(entries) / 8)
 	largest := g.layOut(entries)
 	misfit := int32(g.x.cells * g.y.cells) // the misfits are sorted as one more cell
 	g.entries, g.cellOf = resize(g.entries, len(entries)), resize(g.cellOf, len(entries))
@@ -114,7 +116,7 @@ func (g *grid) build(entries []entry, m *meter) {
 	cellOf, counts := g.cellOf, g.starts
 	clear(counts)
 
-	var reach Point
+	var reach geom.Point
 	crowded := false
 	for i := range entries {
 		box, cell := &entries[i].box, misfit
@@ -122,14 +124,11 @@ func (g *grid) build(entries []entry, m *meter) {
 			cell = int32(g.y.cell(box.Min.Y)*g.x.cells + g.x.cell(box.Min.X))
 			crowded = crowded || counts[cell] == cellLimit
 			if size.X > reach.X || size.Y > reach.Y {
-				reach = Point{max(reach.X, size.X), max(reach.Y, size.Y)}
+				reach = geom.Point{X: max(reach.X, size.X), Y: max(reach.Y, size.Y)}
 			}
 		}
 		cellOf[i] = cell
 		counts[cell]++
-		if !m.tick(i) {
-			return
-		}
 	}
 	g.x.reach, g.y.reach = reach.X*(1+2*ulp), reach.Y*(1+2*ulp)
 	if crowded {
@@ -145,11 +144,8 @@ func (g *grid) build(entries []entry, m *meter) {
 		start := &g.starts[cellOf[i]]
 		*start--
 		g.entries[*start] = entries[i]
-		if !m.tick(i) {
-			return
-		}
 	}
-	g.misfits.build(g.entries[g.starts[misfit]:], m)
+	g.misfits.build(g.entries[g.starts[misfit]:], work)
 }
 
 // evictCrowds makes misfits of all entries in overfull cells.
@@ -177,7 +173,7 @@ func resize[T any](s []T, n int) []T {
 type block struct{ left, right, bottom, top int }
 
 // near returns the cells whose entries may touch box.
-func (g *grid) near(box *Box) block {
+func (g *grid) near(box *geom.Box) block {
 	return block{
 		g.x.cell(box.Min.X - g.x.reach), g.x.cell(box.Max.X),
 		g.y.cell(box.Min.Y - g.y.reach), g.y.cell(box.Max.Y),
@@ -190,7 +186,7 @@ func (g *grid) row(b block, y int) (from, to int32) {
 	return from, max(from, g.starts[y*g.x.cells+b.right+1])
 }
 
-func (g *grid) appendTouching(ids []int, box *Box) []int {
+func (g *grid) appendTouching(ids []int, box *geom.Box) []int {
 	b := g.near(box)
 	for y := b.bottom; y <= b.top; y++ {
 		from, to := g.row(b, y)

@@ -1,9 +1,11 @@
-package geom
+package spatial
 
 import (
 	"cmp"
 	"math"
 	"slices"
+
+	"simrepl/sim/geom"
 )
 
 // A pace chooses the length of each window from how the earlier ones fared.
@@ -39,30 +41,30 @@ func (p *pace) shorten(window int) int {
 }
 
 // plan starts a window.
-func (s *Sweep) plan(q *question, m *meter) {
+func (s *Sweep) plan(q *question, work func(units int)) {
 	s.window, s.step, s.slant = s.pace.next(), 0, chooseSlant(q)
 	if s.Horizon > 0 { // windows of equal length
 		windows := (s.Horizon + s.window - 1) / s.window
 		s.window = (s.Horizon + windows - 1) / windows
 	}
-	for s.window > 1 && !s.planAhead(q, m) && m.err == nil {
+	for s.window > 1 && !s.planAhead(q, work) {
 		s.window = s.pace.shorten(s.window)
 	}
 	if s.window == 1 {
-		s.planNow(q, m)
+		s.planNow(q, work)
 	}
-	if s.sortWatches(m); m.err == nil {
-		s.fillCalendar(m)
-	}
+	s.sortWatches(work)
+	s.fillCalendar(work)
 }
 
 // load lists the box that each body sweeps in the window, and empties the watches.
-func (s *Sweep) load(q *question, m *meter) {
+func (s *Sweep) load(q *question, work func(units int)) {
 	boxes, last := resize(s.boxes, q.n)[:0], float64(s.window-1)
 	s.velocities, s.watches = resize(s.velocities, q.n), resize(s.watches, q.n)[:0]
 	exact := s.window == 1 && s.slant == slant{}
-	for start := 0; start < q.n && m.charge(min(fetchBatch, q.n-start)); start += fetchBatch {
+	for start := 0; start < q.n; start += fetchBatch {
 		batch := s.fetched[:min(fetchBatch, q.n-start)]
+		work(len(batch))
 		for k := range batch {
 			batch[k].Placed, batch[k].Velocity = q.body(start + k)
 		}
@@ -85,9 +87,9 @@ func (s *Sweep) load(q *question, m *meter) {
 }
 
 // planNow plans a window of one step, which keeps only the pairs that collide.
-func (s *Sweep) planNow(q *question, m *meter) {
-	s.load(q, m)
-	s.joiner.join(s.boxes, m, func(entries []entry, matches []match) bool {
+func (s *Sweep) planNow(q *question, work func(units int)) {
+	s.load(q, work)
+	s.joiner.join(s.boxes, work, func(entries []entry, matches []match) bool {
 		for _, match := range matches {
 			idA, idB := entries[match.a].id, entries[match.b].id
 			a, _ := q.body(idA)
@@ -95,9 +97,7 @@ func (s *Sweep) planNow(q *question, m *meter) {
 			if a.Collides(b, q.rule) {
 				s.watches = append(s.watches, watch{pair: MakePair(min(idA, idB), max(idA, idB))})
 			}
-			if !m.charge(testUnits(a.Shape, b.Shape)) {
-				return false
-			}
+			work(testUnits(a.Shape, b.Shape))
 		}
 		return true
 	})
@@ -105,11 +105,11 @@ func (s *Sweep) planNow(q *question, m *meter) {
 
 // planAhead watches the pairs whose boxes will touch in the window. It gives
 // up if there are so many that a shorter window would be quicker or smaller.
-func (s *Sweep) planAhead(q *question, m *meter) bool {
-	s.load(q, m)
+func (s *Sweep) planAhead(q *question, work func(units int)) bool {
+	s.load(q, work)
 	allowance, room := 8*len(s.boxes)+256, 2*len(s.boxes)+1<<19
 	window, middle := steps(1)<<s.window-1, float64(s.window-1)/2
-	return s.joiner.join(s.boxes, m, func(entries []entry, matches []match) bool {
+	return s.joiner.join(s.boxes, work, func(entries []entry, matches []match) bool {
 		n := len(s.watches)
 		watches := slices.Grow(s.watches, len(matches))[:n+len(matches)]
 		for _, match := range matches {
@@ -121,20 +121,21 @@ func (s *Sweep) planAhead(q *question, m *meter) bool {
 			allowance += 8*int(due&1) - 1 // no window can avoid a pair that touches already
 		}
 		s.watches = watches[:n]
-		return m.charge(len(matches)) && allowance >= 0 && n <= room
+		work(len(matches))
+		return allowance >= 0 && n <= room
 	})
 }
 
 // swept returns the box that holds box all along travel, with a margin.
-func swept(box Box, travel Point, margin float64) Box {
+func swept(box geom.Box, travel geom.Point, margin float64) geom.Box {
 	half := travel.Scale(0.5)
-	reach := Point{math.Abs(half.X) + margin, math.Abs(half.Y) + margin}
-	return Box{box.Min.Add(half).Sub(reach), box.Max.Add(half).Add(reach)}
+	reach := geom.Point{X: math.Abs(half.X) + margin, Y: math.Abs(half.Y) + margin}
+	return geom.Box{Min: box.Min.Add(half).Sub(reach), Max: box.Max.Add(half).Add(reach)}
 }
 
 // meeting returns the steps at which two moving boxes touch, given the boxes
 // that they sweep in a window, their velocities, and the middle of the window.
-func meeting(a, b *Box, va, vb Point, middle float64) steps {
+func meeting(a, b *geom.Box, va, vb geom.Point, middle float64) steps {
 	fromX, toX := meetingAlong(b.Min.X-a.Max.X, b.Max.X-a.Min.X, va.X, vb.X, middle)
 	fromY, toY := meetingAlong(b.Min.Y-a.Max.Y, b.Max.Y-a.Min.Y, va.Y, vb.Y, middle)
 	begun, _ := after(max(fromX, fromY) + middle)
@@ -152,7 +153,7 @@ func meetingAlong(low, high, va, vb, middle float64) (from, to float64) {
 }
 
 // sortWatches puts the watches in the order of their pairs, a byte at a time.
-func (s *Sweep) sortWatches(m *meter) {
+func (s *Sweep) sortWatches(work func(units int)) {
 	if len(s.watches) <= 64 {
 		slices.SortFunc(s.watches, func(a, b watch) int { return cmp.Compare(a.pair, b.pair) })
 		return
@@ -161,11 +162,12 @@ func (s *Sweep) sortWatches(m *meter) {
 	for i := range s.watches {
 		used |= s.watches[i].pair
 	}
-	for shift := 0; shift < 64 && m.err == nil; shift += 8 {
+	for shift := 0; shift < 64; shift += 8 {
 		if byte(used>>shift) == 0 {
 			continue
 		}
 		from, to := s.watches, resize(s.sorted, len(s.watches))
+		work(len(from) / 16)
 		var starts [256]int
 		for i := range from {
 			starts[byte(from[i].pair>>shift)]++
@@ -178,9 +180,6 @@ func (s *Sweep) sortWatches(m *meter) {
 			at := &starts[byte(from[i].pair>>shift)]
 			to[*at] = from[i]
 			*at++
-			if !m.tick(i) {
-				return
-			}
 		}
 		s.watches, s.sorted = to, from
 	}

@@ -1,8 +1,10 @@
-package geom
+package spatial
 
 import (
 	"math"
 	"slices"
+
+	"simrepl/sim/geom"
 )
 
 const (
@@ -14,13 +16,13 @@ const (
 
 // An entry is a box with its owner's id.
 type entry struct {
-	box Box
+	box geom.Box
 	id  int
 }
 
 // appendEntry appends to entries, which must have room. It writes in place,
 // since copying a struct that was just assembled stalls the processor.
-func appendEntry(entries []entry, id int, box Box) []entry {
+func appendEntry(entries []entry, id int, box geom.Box) []entry {
 	entries = entries[:len(entries)+1]
 	e := &entries[len(entries)-1]
 	e.box, e.id = box, id
@@ -40,7 +42,7 @@ type Index struct {
 }
 
 // Add records that id has the given box.
-func (x *Index) Add(id int, box Box) {
+func (x *Index) Add(id int, box geom.Box) {
 	if len(x.loose) == cap(x.loose) {
 		x.Grow(max(len(x.loose), 4))
 	}
@@ -92,7 +94,7 @@ func (x *Index) Clone() Index {
 
 // First returns the lowest id above after that has a box touching box and that
 // accept takes. It may call accept in any order, and more than once for an id.
-func (x *Index) First(box Box, after int, accept func(id int) bool) (id int, ok bool) {
+func (x *Index) First(box geom.Box, after int, accept func(id int) bool) (id int, ok bool) {
 	x.prepare()
 	s := search{box: box, after: after, best: math.MaxInt}
 	for _, part := range x.parts {
@@ -106,7 +108,7 @@ func (x *Index) First(box Box, after int, accept func(id int) bool) (id int, ok 
 }
 
 // Append appends the ids that have a box touching box, ascending and each once.
-func (x *Index) Append(ids []int, box Box) []int {
+func (x *Index) Append(ids []int, box geom.Box) []int {
 	x.prepare()
 	start := len(ids)
 	for _, part := range x.parts {
@@ -137,31 +139,31 @@ func (x *Index) absorb() {
 	if part == nil {
 		part = new(grid)
 	}
-	part.build(x.loose, &meter{})
+	part.build(x.loose, ignoreWork)
 	x.parts, x.loose, x.scanned, x.spare = append(x.parts, part), x.loose[:0], 0, nil
 }
 
 // A search looks for the lowest id above after whose box touches box.
 type search struct {
-	box         Box
+	box         geom.Box
 	after, best int
 }
 
 func (s *search) scan(entries []entry, accept func(id int) bool) {
 	for i := range entries {
-		if e := &entries[i]; e.box.touchBit(&s.box) != 0 && s.after < e.id && e.id < s.best && accept(e.id) {
+		if e := &entries[i]; touchBit(&e.box, &s.box) != 0 && s.after < e.id && e.id < s.best && accept(e.id) {
 			s.best = e.id
 		}
 	}
 }
 
 // appendTouching appends the ids of the entries that touch box.
-func appendTouching(ids []int, entries []entry, box *Box) []int {
+func appendTouching(ids []int, entries []entry, box *geom.Box) []int {
 	n := len(ids)
 	ids = slices.Grow(ids, len(entries))[:n+len(entries)]
 	for i := range entries {
 		ids[n] = entries[i].id
-		n += entries[i].box.touchBit(box)
+		n += touchBit(&entries[i].box, box)
 	}
 	return ids[:n]
 }

@@ -1,4 +1,4 @@
-package geom
+package spatial
 
 // joinBatch is how many pairs of boxes are compared before a visit, and the most that a visit gets.
 const joinBatch = 512
@@ -18,19 +18,17 @@ type joiner struct {
 type visitor func(entries []entry, matches []match) bool
 
 // join visits each touching pair once, in batches of neighbours. It reports
-// whether it got to the end before visit or m stopped it.
-func (j *joiner) join(entries []entry, m *meter, visit visitor) bool {
+// whether it got to the end before visit stopped it.
+func (j *joiner) join(entries []entry, work func(units int), visit visitor) bool {
 	j.entries, j.matches, j.compared = entries, j.matches[:0], 0
 	if len(entries) <= leafLimit {
 		for i := range int32(len(entries)) {
 			j.compare(i, i+1, int32(len(entries)))
 		}
-		return j.flush(m, visit)
+		return j.flush(work, visit)
 	}
 	g := &j.grid
-	if g.build(entries, m); m.err != nil {
-		return false
-	}
+	g.build(entries, work)
 	j.entries = g.entries
 	fitting := int32(len(g.entries) - len(g.misfits.entries))
 	for i := range int32(len(g.entries)) {
@@ -48,11 +46,11 @@ func (j *joiner) join(entries []entry, m *meter, visit visitor) bool {
 			from, to := g.row(b, y)
 			j.compare(i, from, to)
 		}
-		if j.compared >= joinBatch && !j.flush(m, visit) {
+		if j.compared >= joinBatch && !j.flush(work, visit) {
 			return false
 		}
 	}
-	return j.flush(m, visit)
+	return j.flush(work, visit)
 }
 
 // compare matches entry i against the entries in [from, to).
@@ -64,7 +62,7 @@ func (j *joiner) compare(i, from, to int32) {
 	matches, box := j.matches[:n+len(others)], &j.entries[i].box
 	for k := range others {
 		matches[n] = match{i, from + int32(k)}
-		n += others[k].box.touchBit(box)
+		n += touchBit(&others[k].box, box)
 	}
 	j.matches = j.matches[:n]
 	j.compared += 1 + len(others)
@@ -73,7 +71,7 @@ func (j *joiner) compare(i, from, to int32) {
 // compareMisfits matches entry i against the later misfits under a node. The misfits start at base.
 func (j *joiner) compareMisfits(i, at, base int32) {
 	nodes, box := j.grid.misfits.nodes, &j.entries[i].box
-	for n := &nodes[at]; base+n.to > i+1 && n.box.touchBit(box) != 0; n = &nodes[at] {
+	for n := &nodes[at]; base+n.to > i+1 && touchBit(&n.box, box) != 0; n = &nodes[at] {
 		if n.second == 0 {
 			j.compare(i, max(base+n.from, i+1), base+n.to)
 			return
@@ -83,8 +81,9 @@ func (j *joiner) compareMisfits(i, at, base int32) {
 	}
 }
 
-func (j *joiner) flush(m *meter, visit visitor) bool {
-	ok := m.charge(j.compared / 8)
+func (j *joiner) flush(work func(units int), visit visitor) bool {
+	work(j.compared / 8)
+	ok := true
 	for from := 0; ok && from < len(j.matches); from += joinBatch {
 		ok = visit(j.entries, j.matches[from:min(from+joinBatch, len(j.matches))])
 	}

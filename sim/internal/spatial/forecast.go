@@ -1,8 +1,10 @@
-package geom
+package spatial
 
 import (
 	"math"
 	"math/bits"
+
+	"simrepl/sim/geom"
 )
 
 // A steps is a set of coming steps: bit k stands for k steps from now.
@@ -28,7 +30,7 @@ func after(t float64) (later steps, gap float64) {
 // of that is the offset's error of half an ulp a step; the rest is ample for
 // the arithmetic of a prediction. The floor keeps that clear of underflow.
 func (m *Mover) margin() float64 {
-	b := &m.Shape.bounds
+	b := m.Shape.Bounds()
 	size := math.Abs(b.Min.X) + math.Abs(b.Max.X) + math.Abs(b.Min.Y) + math.Abs(b.Max.Y)
 	travel := float64(maxWindow * (math.Abs(m.Velocity.X) + math.Abs(m.Velocity.Y)))
 	return float64(128*ulp*(size+math.Abs(m.Offset.X)+math.Abs(m.Offset.Y)+travel)) + 0x1p-400
@@ -38,7 +40,7 @@ func (m *Mover) margin() float64 {
 // vertex keeps its Y while X counts steps. A vertex therefore crosses just the
 // edges that span its Y, each at a time that one division gives.
 type lane struct {
-	direction Point
+	direction geom.Point
 	perUnit   float64 // steps to a unit of length
 	margin    float64
 }
@@ -46,8 +48,8 @@ type lane struct {
 // A silhouette is a polygon as seen in a lane.
 type silhouette struct {
 	n        int
-	vertices [forecastVertices + 1]Point // the first comes again after the last
-	above    [forecastVertices]uint32    // for each vertex, the other polygon's vertices of greater Y
+	vertices [forecastVertices + 1]geom.Point // the first comes again after the last
+	above    [forecastVertices]uint32         // for each vertex, the other polygon's vertices of greater Y
 }
 
 // A passage sums up the crossings of edges by vertices.
@@ -62,12 +64,12 @@ type forecaster struct{ a, b silhouette }
 // changes returns the steps at which a.Collides(b, rule) may differ from the
 // step before, taking it to have been false before now. Outside of near the
 // bodies are known to be apart, and in any doubt all of near is returned.
-func (f *forecaster) changes(a, b *Mover, rule Rule, near steps) steps {
-	if a.Velocity == (Point{}) && b.Velocity == (Point{}) {
+func (f *forecaster) changes(a, b *Mover, rule geom.Rule, near steps) steps {
+	if a.Velocity == (geom.Point{}) && b.Velocity == (geom.Point{}) {
 		return 1
 	}
 	always := near | near<<1
-	if near&(near>>2) == 0 || max(len(a.Shape.vertices), len(b.Shape.vertices)) > forecastVertices {
+	if near&(near>>2) == 0 || max(len(a.Shape.Vertices()), len(b.Shape.Vertices())) > forecastVertices {
 		return always
 	}
 	l := newLane(a.Velocity.Sub(b.Velocity), a.margin()+b.margin())
@@ -78,26 +80,26 @@ func (f *forecaster) changes(a, b *Mover, rule Rule, near steps) steps {
 		return always
 	}
 	colliding := p.inside
-	if rule == OverlapRule { // convex polygons overlap from the first crossing to the last
+	if rule == geom.OverlapRule { // convex polygons overlap from the first crossing to the last
 		colliding = p.begun &^ p.ended
 	}
 	return colliding ^ colliding<<1
 }
 
-func newLane(velocity Point, margin float64) lane {
+func newLane(velocity geom.Point, margin float64) lane {
 	speed := velocity.Length()
 	if creep := margin / (8 * maxWindow); speed < creep {
 		// Any direction will do. An odd one is unlikely to line up two vertices.
-		return lane{Point{0.8253356149096783, 0.5646424733950354}, 1 / creep, margin}
+		return lane{geom.Point{X: 0.8253356149096783, Y: 0.5646424733950354}, 1 / creep, margin}
 	}
 	return lane{velocity.Scale(1 / speed), 1 / speed, margin}
 }
 
-func (l *lane) view(s *silhouette, p Placed) {
-	s.n = len(p.Shape.vertices)
-	for i, v := range p.Shape.vertices {
+func (l *lane) view(s *silhouette, p geom.Placed) {
+	s.n = len(p.Shape.Vertices())
+	for i, v := range p.Shape.Vertices() {
 		v = v.Add(p.Offset)
-		s.vertices[i] = Point{float64(dot(l.direction, v) * l.perUnit), cross(l.direction, v)}
+		s.vertices[i] = geom.Point{X: float64(l.direction.Dot(v) * l.perUnit), Y: l.direction.Cross(v)}
 		s.above[i] = 0
 	}
 	s.vertices[s.n] = s.vertices[0]

@@ -1,4 +1,4 @@
-package geom
+package spatial
 
 import (
 	"maps"
@@ -7,42 +7,57 @@ import (
 	"slices"
 	"sync"
 	"testing"
+
+	"simrepl/sim/geom"
+	"simrepl/sim/internal/geomtest"
 )
 
 // layouts make the ith box of a set.
-var layouts = map[string]func(r *rand.Rand, i int) Box{
-	"even": func(r *rand.Rand, _ int) Box {
-		return Around(Point{uniform(r, 0, 31600), uniform(r, 0, 31600)}, uniform(r, 15, 24))
+var layouts = map[string]func(r *rand.Rand, i int) geom.Box{
+	"even": func(r *rand.Rand, _ int) geom.Box {
+		return geom.Around(geom.Point{X: geomtest.Uniform(r, 0, 31600), Y: geomtest.Uniform(r, 0, 31600)}, geomtest.Uniform(r, 15, 24))
 	},
-	"points":  func(r *rand.Rand, _ int) Box { return Around(lattice(r, 500), 0) },
-	"ties":    func(r *rand.Rand, _ int) Box { return between(lattice(r, 6).Scale(0.1), lattice(r, 6).Scale(0.1)) },
-	"one box": func(*rand.Rand, int) Box { return Around(Point{50, 50}, 4) },
-	"portals": func(r *rand.Rand, _ int) Box {
-		corner, side := lattice(r, 1).Scale(400), float64(2+r.IntN(7))
-		return Box{corner, corner.Add(Point{side, side})}
+	"points": func(r *rand.Rand, _ int) geom.Box { return geom.Around(geomtest.Lattice(r, 500), 0) },
+	"ties": func(r *rand.Rand, _ int) geom.Box {
+		return between(geomtest.Lattice(r, 6).Scale(0.1), geomtest.Lattice(r, 6).Scale(0.1))
 	},
-	"row":    func(r *rand.Rand, _ int) Box { return Around(Point{uniform(r, 0, 1e5), 3}, 1) },
-	"column": func(r *rand.Rand, _ int) Box { return Around(Point{3, uniform(r, 0, 1e5)}, 0) },
-	"diagonal": func(_ *rand.Rand, i int) Box {
-		return Around(Point{float64(i), float64(i)}, 0.5)
+	"one box": func(*rand.Rand, int) geom.Box { return geom.Around(geom.Point{X: 50, Y: 50}, 4) },
+	"portals": func(r *rand.Rand, _ int) geom.Box {
+		corner, side := geomtest.Lattice(r, 1).Scale(400), float64(2+r.IntN(7))
+		return geom.Box{Min: corner, Max: corner.Add(geom.Point{X: side, Y: side})}
 	},
-	"clusters": func(r *rand.Rand, _ int) Box { return Around(lattice(r, 1).Scale(1e15).Add(lattice(r, 200)), 1) },
-	"one huge": func(r *rand.Rand, i int) Box { return Around(lattice(r, 999), 1+1e15*float64(bit(i == 9))) },
-	"all scales": func(r *rand.Rand, _ int) Box {
+	"row": func(r *rand.Rand, _ int) geom.Box {
+		return geom.Around(geom.Point{X: geomtest.Uniform(r, 0, 1e5), Y: 3}, 1)
+	},
+	"column": func(r *rand.Rand, _ int) geom.Box {
+		return geom.Around(geom.Point{X: 3, Y: geomtest.Uniform(r, 0, 1e5)}, 0)
+	},
+	"diagonal": func(_ *rand.Rand, i int) geom.Box {
+		return geom.Around(geom.Point{X: float64(i), Y: float64(i)}, 0.5)
+	},
+	"clusters": func(r *rand.Rand, _ int) geom.Box {
+		return geom.Around(geomtest.Lattice(r, 1).Scale(1e15).Add(geomtest.Lattice(r, 200)), 1)
+	},
+	"one huge": func(r *rand.Rand, i int) geom.Box {
+		return geom.Around(geomtest.Lattice(r, 999), 1+1e15*float64(bit(i == 9)))
+	},
+	"all scales": func(r *rand.Rand, _ int) geom.Box {
 		scale := math.Ldexp(1, 40-r.IntN(1110))
-		return Around(lattice(r, 100).Scale(scale), scale)
+		return geom.Around(geomtest.Lattice(r, 100).Scale(scale), scale)
 	},
-	"needles": func(_ *rand.Rand, i int) Box {
+	"needles": func(_ *rand.Rand, i int) geom.Box {
 		if at := float64(i); i%2 == 0 {
-			return Box{Point{0, at}, Point{1e6, at}}
+			return geom.Box{Min: geom.Point{X: 0, Y: at}, Max: geom.Point{X: 1e6, Y: at}}
 		}
-		return Box{Point{-float64(i), 0}, Point{-float64(i), 1e6}}
+		return geom.Box{Min: geom.Point{X: -float64(i), Y: 0}, Max: geom.Point{X: -float64(i), Y: 1e6}}
 	},
 }
 
+func between(p, q geom.Point) geom.Box { return geom.Around(p, 0).Union(geom.Around(q, 0)) }
+
 func layoutNames() []string { return slices.Sorted(maps.Keys(layouts)) }
 
-func scanned(entries []entry, box Box) []int {
+func scanned(entries []entry, box geom.Box) []int {
 	var ids []int
 	for _, e := range entries {
 		if e.box.Touches(box) {
@@ -53,7 +68,7 @@ func scanned(entries []entry, box Box) []int {
 	return slices.Compact(ids)
 }
 
-func checkQuery(t *testing.T, r *rand.Rand, x *Index, entries []entry, box Box) {
+func checkQuery(t *testing.T, r *rand.Rand, x *Index, entries []entry, box geom.Box) {
 	t.Helper()
 	want := scanned(entries, box)
 	if got := x.Append([]int{1 << 30}, box); got[0] != 1<<30 || !slices.Equal(got[1:], want) {
@@ -69,7 +84,7 @@ func checkQuery(t *testing.T, r *rand.Rand, x *Index, entries []entry, box Box) 
 func TestIndexEqualsAScan(t *testing.T) {
 	for seed, name := range layoutNames() {
 		t.Run(name, func(t *testing.T) {
-			r, next := seeded(seed), layouts[name]
+			r, next := geomtest.Seeded(seed), layouts[name]
 			var x Index
 			var entries []entry
 			for round := 0; round < 60 && !t.Failed(); round++ {
@@ -82,21 +97,21 @@ func TestIndexEqualsAScan(t *testing.T) {
 				case 2:
 					x = x.Clone()
 				}
-				for range pick(r, 0, 1, 30, 70, 70, 600) {
-					e := entry{next(r, len(entries)), pick(r, len(entries), r.IntN(len(entries)+1))}
+				for range geomtest.Pick(r, 0, 1, 30, 70, 70, 600) {
+					e := entry{next(r, len(entries)), geomtest.Pick(r, len(entries), r.IntN(len(entries)+1))}
 					entries = append(entries, e)
 					x.Add(e.id, e.box)
 				}
 				if x.Len() != len(entries) {
 					t.Fatalf("Len = %d, want %d", x.Len(), len(entries))
 				}
-				for range pick(r, 1, 30) {
+				for range geomtest.Pick(r, 1, 30) {
 					box := next(r, r.IntN(len(entries)+1))
-					checkQuery(t, r, &x, entries, pick(r, box, Around(box.Max, 0), box.Union(next(r, 0))))
+					checkQuery(t, r, &x, entries, geomtest.Pick(r, box, geom.Around(box.Max, 0), box.Union(next(r, 0))))
 				}
 			}
 			inf := math.Inf(1)
-			checkQuery(t, r, &x, entries, Box{Point{-inf, -inf}, Point{inf, inf}})
+			checkQuery(t, r, &x, entries, geom.Box{Min: geom.Point{X: -inf, Y: -inf}, Max: geom.Point{X: inf, Y: inf}})
 		})
 	}
 }
@@ -105,7 +120,7 @@ func TestJoinFindsEachPairOnce(t *testing.T) {
 	var j joiner
 	for seed, name := range layoutNames() {
 		for _, n := range []int{0, 9, 40, 400} {
-			r, entries := seeded(seed), make([]entry, n)
+			r, entries := geomtest.Seeded(seed), make([]entry, n)
 			var got, want []Pair
 			for id := range entries {
 				entries[id] = entry{layouts[name](r, id), id}
@@ -113,7 +128,7 @@ func TestJoinFindsEachPairOnce(t *testing.T) {
 					want = append(want, MakePair(other, id))
 				}
 			}
-			j.join(entries, &meter{}, func(entries []entry, matches []match) bool {
+			j.join(entries, ignoreWork, func(entries []entry, matches []match) bool {
 				for _, m := range matches {
 					a, b := entries[m.a].id, entries[m.b].id
 					got = append(got, MakePair(min(a, b), max(a, b)))
@@ -129,7 +144,7 @@ func TestJoinFindsEachPairOnce(t *testing.T) {
 }
 
 func filled(name string, n int) (x *Index, entries []entry) {
-	x, r := new(Index), seeded(n)
+	x, r := new(Index), geomtest.Seeded(n)
 	for id := range n {
 		entries = append(entries, entry{layouts[name](r, id), id})
 		x.Add(id, entries[id].box)
@@ -143,13 +158,13 @@ func TestClonesAreIndependent(t *testing.T) {
 	var group sync.WaitGroup
 	for seed := range 4 {
 		group.Go(func() {
-			r, own, ownEntries := seeded(seed), x.Clone(), slices.Clone(entries)
+			r, own, ownEntries := geomtest.Seeded(seed), x.Clone(), slices.Clone(entries)
 			if seed%2 == 0 {
 				own.Reset()
 				ownEntries = nil
 			}
 			for id := range 300 {
-				box := Around(lattice(r, 500), 30)
+				box := geom.Around(geomtest.Lattice(r, 500), 30)
 				own.Add(id, box)
 				ownEntries = append(ownEntries, entry{box, id})
 				checkQuery(t, r, &own, ownEntries, box)

@@ -1,9 +1,11 @@
-package geom
+package spatial
 
 import (
 	"cmp"
 	"math"
 	"slices"
+
+	"simrepl/sim/geom"
 )
 
 const (
@@ -22,7 +24,7 @@ type tree struct {
 }
 
 type node struct {
-	box          Box
+	box          geom.Box
 	minID, maxID int
 	from, to     int32 // its entries
 	second       int32 // its second child, or 0 in a leaf
@@ -53,20 +55,20 @@ func (e *entry) along(d dimension) float64 {
 	return float64(e.id)
 }
 
-// build makes t the tree of entries, which it reorders and keeps. If m runs out, t is unusable.
-func (t *tree) build(entries []entry, m *meter) {
+// build makes t the tree of entries, which it reorders and keeps.
+func (t *tree) build(entries []entry, work func(units int)) {
 	t.entries, t.nodes = entries, t.nodes[:0]
 	if len(entries) > 0 {
-		t.grow(0, len(entries), 0, m)
+		t.grow(0, len(entries), 0, work)
 	}
 }
 
 // grow appends the subtree that holds the entries in [from, to).
-func (t *tree) grow(from, to, depth int, m *meter) {
+func (t *tree) grow(from, to, depth int, work func(units int)) {
 	entries := t.entries[from:to]
 	inf := math.Inf(1)
-	n := node{Box{Point{inf, inf}, Point{-inf, -inf}}, math.MaxInt, math.MinInt, int32(from), int32(to), 0}
-	core := Box{n.box.Max, n.box.Min} // what all the boxes share; inside out if nothing
+	n := node{geom.Box{Min: geom.Point{X: inf, Y: inf}, Max: geom.Point{X: -inf, Y: -inf}}, math.MaxInt, math.MinInt, int32(from), int32(to), 0}
+	core := geom.Box{Min: n.box.Max, Max: n.box.Min} // what all the boxes share; inside out if nothing
 	for i := range entries {
 		e := &entries[i]
 		stretch(&n.box.Min.X, &core.Min.X, e.box.Min.X)
@@ -77,9 +79,10 @@ func (t *tree) grow(from, to, depth int, m *meter) {
 	}
 	at := len(t.nodes)
 	t.nodes = append(t.nodes, n)
-	if len(entries) <= leafLimit || !m.charge(len(entries)/16) {
+	if len(entries) <= leafLimit {
 		return
 	}
+	work(len(entries) / 16)
 
 	low := [...]float64{n.box.Min.X, n.box.Min.Y, core.Max.X, core.Max.Y, float64(n.minID)}
 	high := [...]float64{core.Min.X, core.Min.Y, n.box.Max.X, n.box.Max.Y, float64(n.maxID)}
@@ -100,9 +103,9 @@ func (t *tree) grow(from, to, depth int, m *meter) {
 		slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.along(d), b.along(d)) })
 		half = len(entries) / 2
 	}
-	t.grow(from, from+half, depth+1, m)
+	t.grow(from, from+half, depth+1, work)
 	t.nodes[at].second = int32(len(t.nodes))
-	t.grow(from+half, to, depth+1, m)
+	t.grow(from+half, to, depth+1, work)
 }
 
 // partition moves the entries that are below limit to the front, and counts them.
@@ -116,8 +119,8 @@ func partition(entries []entry, d dimension, limit float64) int {
 	return below
 }
 
-func (t *tree) appendTouching(ids []int, at int32, box *Box) []int {
-	for n := &t.nodes[at]; n.box.touchBit(box) != 0; n = &t.nodes[at] {
+func (t *tree) appendTouching(ids []int, at int32, box *geom.Box) []int {
+	for n := &t.nodes[at]; touchBit(&n.box, box) != 0; n = &t.nodes[at] {
 		if n.second == 0 {
 			return appendTouching(ids, t.entries[n.from:n.to], box)
 		}
@@ -128,7 +131,7 @@ func (t *tree) appendTouching(ids []int, at int32, box *Box) []int {
 
 func (t *tree) first(s *search, at int32, accept func(id int) bool) {
 	n := &t.nodes[at]
-	if n.maxID <= s.after || n.minID >= s.best || n.box.touchBit(&s.box) == 0 {
+	if n.maxID <= s.after || n.minID >= s.best || touchBit(&n.box, &s.box) == 0 {
 		return
 	}
 	if n.second == 0 {

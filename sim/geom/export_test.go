@@ -1,0 +1,3 @@
+package geom
+
+var Orient = orient

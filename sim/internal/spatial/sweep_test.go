@@ -1,0 +1,310 @@
+package spatial
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"simrepl/sim/geom"
+	"simrepl/sim/internal/geomtest"
+)
+
+// A field is a world of movers with its sweep.
+type field struct {
+	bodies []Mover
+	sweep  Sweep
+	units  int
+}
+
+func (f *field) move() {
+	for i := range f.bodies {
+		b := &f.bodies[i]
+		b.Offset = b.Offset.Add(b.Velocity)
+	}
+}
+
+func (f *field) body(id int) (geom.Placed, geom.Point) {
+	return f.bodies[id].Placed, f.bodies[id].Velocity
+}
+
+func (f *field) colliding(rule geom.Rule) []Pair {
+	return f.sweep.Colliding(len(f.bodies), f.body, rule, func(units int) { f.units += units })
+}
+
+func (f *field) allPairs(rule geom.Rule) []Pair {
+	var pairs []Pair
+	for i, a := range f.bodies {
+		for j := i + 1; a.Shape != nil && j < len(f.bodies); j++ {
+			if b := &f.bodies[j]; b.Shape != nil && a.Collides(b.Placed, rule) {
+				pairs = append(pairs, MakePair(i, j))
+			}
+		}
+	}
+	return pairs
+}
+
+// rocks returns n polygons of 3 to 8 vertices, one to 900 square units, at speeds of about 1.
+func rocks(t testing.TB, n int) []Mover {
+	r, side := geomtest.Seeded(n), 30*math.Sqrt(float64(n))
+	snap := func(x, y float64) geom.Point { return geom.Point{X: math.Round(x*64) / 64, Y: math.Round(y*64) / 64} }
+	bodies := make([]Mover, n)
+	for i := range bodies {
+		x, y, radius := geomtest.Uniform(r, 0, side), geomtest.Uniform(r, 0, side), geomtest.Uniform(r, 2, 6)
+		vertices, turn, winding := make([]geom.Point, 3+r.IntN(6)), geomtest.Uniform(r, 0, 7), geomtest.Pick(r, 2*math.Pi, -2*math.Pi)
+		for k := range vertices {
+			sin, cos := math.Sincos(turn + winding*(float64(k)+geomtest.Uniform(r, -0.25, 0.25))/float64(len(vertices)))
+			vertices[k] = snap(x+radius*cos, y+radius*sin)
+		}
+		bodies[i] = Mover{geom.Placed{Shape: geomtest.Polygon(t, vertices)}, snap(geomtest.Uniform(r, -1, 1), geomtest.Uniform(r, -1, 1))}
+	}
+	return bodies
+}
+
+// randomMovers returns a maker of bodies that share a scale, a place and a kind of motion.
+func randomMovers(r *rand.Rand) func() Mover {
+	unit := geomtest.Pick(r, 1, 1, 1, 0.1, 0.1, 1e-9, 1e9, 0x1p-395, 1e-170)
+	origin := geomtest.Lattice(r, 1).Scale(unit * geomtest.Pick(r, 0, 0, 1e3, 1e9, 1e12, 1e13, 1e14, 1e15))
+	drift := geomtest.Lattice(r, 1).Scale(unit * geomtest.Pick(r, 0, 0, 0.3, 1e6, 1e12))
+	spread, speed := geomtest.Pick(r, 3, 10, 40), geomtest.Pick(r, 0, 1e-15, 1e-3, 0.1, 0.1, 0.25, 0.25, 1, 20)
+	smooth, needles := r.IntN(3) == 0, r.IntN(5) == 0
+	return func() Mover {
+		m := Mover{
+			geom.Placed{Shape: geomtest.RandomShape(r, unit*geomtest.Pick(r, 1, 1, 1, 1, 1, 1, 0.01, 30)), Offset: origin.Add(geomtest.Lattice(r, spread).Scale(unit))},
+			geomtest.Lattice(r, 2).Scale(unit * speed),
+		}
+		if smooth {
+			m.Velocity = geom.Point{X: geomtest.Uniform(r, -1, 1), Y: geomtest.Uniform(r, -1, 1)}.Scale(unit * speed)
+		}
+		if needles && r.IntN(8) > 0 {
+			m.Shape, _ = geom.NewPolygon(geomtest.Points(0, 0, 60*unit, 40*unit, 0, unit))
+		}
+		switch m.Velocity = m.Velocity.Add(drift); r.IntN(30) {
+		case 0:
+			m.Shape = nil
+		case 1: // it comes from far away
+			m.Velocity = geomtest.Lattice(r, 3).Scale(1e6 * unit)
+			m.Offset = m.Offset.Sub(m.Velocity.Sub(drift).Scale(float64(r.IntN(70))))
+		}
+		return m
+	}
+}
+
+func TestSweepEqualsAllPairs(t *testing.T) {
+	found := 0
+	for seed := range 400 {
+		r := geomtest.Seeded(seed)
+		next, rule, editEvery := randomMovers(r), geom.Rule(seed%2), geomtest.Pick(r, 1, 3, 40, 1000, 1000, 1000)
+		var f field
+		for range geomtest.Pick(r, 0, 1, 2, 5, 12, 12, 25, 25, 25, 60) {
+			f.bodies = append(f.bodies, next())
+		}
+		for step := range 80 {
+			got, want := f.colliding(rule), f.allPairs(rule)
+			if !slices.Equal(got, want) {
+				t.Fatalf("seed %d, step %d:\ngot  %x\nwant %x", seed, step, got, want)
+			}
+			found += len(got)
+			f.move()
+			if r.IntN(editEvery) == 0 {
+				f.bodies = append(f.bodies, next())
+				f.bodies = slices.Delete(f.bodies, 0, r.IntN(2))
+				f.sweep.Invalidate()
+			}
+		}
+	}
+	if found < 10_000 {
+		t.Errorf("only %d collisions: the worlds are too empty to test much", found)
+	}
+}
+
+func TestSweepOnKnownPairs(t *testing.T) {
+	for _, c := range geomtest.SharedCases(t, "convex-pairs.txt") {
+		a := geom.Placed{Shape: geomtest.Polygon(t, geomtest.ParsePoints(t, c[4]))}
+		b := geom.Placed{Shape: geomtest.Polygon(t, geomtest.ParsePoints(t, c[5]))}
+		for rule, want := range map[geom.Rule]bool{geom.OverlapRule: c[2] != "apart", geom.VertexRule: c[3] != "none"} {
+			f := field{bodies: []Mover{{a, geom.Point{X: 1, Y: 2}}, {b, geom.Point{X: 1, Y: 2}}}}
+			if got := len(f.colliding(rule)) == 1; got != want {
+				t.Errorf("%s, rule %d: want %v", c[0], rule, want)
+			}
+		}
+	}
+}
+
+func TestSweepOnRocks(t *testing.T) {
+	for _, rule := range []geom.Rule{geom.VertexRule, geom.OverlapRule} {
+		f := field{bodies: rocks(t, 400)}
+		for step := range 130 {
+			if got, want := f.colliding(rule), f.allPairs(rule); !slices.Equal(got, want) {
+				t.Fatalf("rule %d, step %d:\ngot  %x\nwant %x", rule, step, got, want)
+			}
+			f.move()
+		}
+	}
+}
+
+func TestSweepOnSlantedNeedles(t *testing.T) {
+	for seed := range 6 {
+		r, rule := geomtest.Seeded(seed), geom.Rule(seed%2)
+		needle, origin := geomtest.Polygon(t, geomtest.Points(0, 0, 90, 60, 0, 1)), geom.Point{X: 1, Y: -1}.Scale(geomtest.Pick(r, 0, 0.1, 1e12))
+		var f field
+		for range 260 {
+			at := origin.Add(geom.Point{X: 1, Y: 10}.Scale(float64(r.IntN(400)))).Add(geomtest.Lattice(r, 4))
+			f.bodies = append(f.bodies, Mover{geom.Placed{Shape: needle, Offset: at}, geomtest.Lattice(r, 3).Scale(geomtest.Pick(r, 0.5, 0.1))})
+			if r.IntN(5) == 0 {
+				f.bodies[len(f.bodies)-1].Shape = geomtest.RandomShape(r, 1)
+			}
+		}
+		for step := range 70 {
+			if got, want := f.colliding(rule), f.allPairs(rule); !slices.Equal(got, want) || f.sweep.slant == (slant{}) {
+				t.Fatalf("seed %d, step %d, slant %v:\ngot  %x\nwant %x", seed, step, f.sweep.slant, got, want)
+			}
+			if f.move(); seed >= 4 {
+				f.sweep.Invalidate()
+			}
+		}
+	}
+}
+
+// oddWorlds change a field of rocks in ways that defeat a simple grid. None has many more collisions than bodies.
+func oddWorlds(t testing.TB) map[string]func(i int, m *Mover) {
+	huge, round := geomtest.Polygon(t, geomtest.Regular(5, 1e9)), geomtest.Polygon(t, geomtest.Regular(geom.MaxVertices, 1000))
+	flat, upright := geomtest.Polygon(t, geomtest.Points(0, 0, 1e6, 0, 0, 1)), geomtest.Polygon(t, geomtest.Points(0, 0, 1, 0, 0, 1e6))
+	slanted, small := geomtest.Polygon(t, geomtest.Points(0, 0, 1e6, 7e5, 0, 1)), geomtest.Polygon(t, geomtest.Regular(4, 1))
+	return map[string]func(int, *Mover){
+		"usual": func(int, *Mover) {},
+		"one huge": func(i int, m *Mover) {
+			if i == 7 {
+				m.Shape = huge
+			}
+		},
+		"a few 10,000-gons": func(i int, m *Mover) {
+			if i < 3 {
+				m.Placed = geom.Placed{Shape: round, Offset: geom.Point{X: 1500, Y: 1500}.Scale(float64(i))}
+			}
+		},
+		"all fast": func(_ int, m *Mover) { m.Velocity = m.Velocity.Scale(1e4) },
+		"some fast": func(i int, m *Mover) {
+			if i%50 == 0 {
+				m.Velocity = m.Velocity.Scale(1e3)
+			}
+		},
+		"fast together": func(_ int, m *Mover) { m.Velocity = m.Velocity.Add(geom.Point{X: 1e5, Y: 1e5}) },
+		"far apart":     func(i int, m *Mover) { m.Offset = geom.Point{X: float64(i%3-1) * 9e14, Y: float64(i%2) * 9e14} },
+		"on a line": func(i int, m *Mover) {
+			*m = Mover{geom.Placed{Shape: small, Offset: geom.Point{X: float64(i) * 9, Y: 0}}, geom.Point{X: m.Velocity.X, Y: 0}}
+		},
+		"flat and upright needles": func(i int, m *Mover) {
+			*m = Mover{geom.Placed{Shape: flat, Offset: geom.Point{X: 0, Y: float64(i) * 9}}, m.Velocity}
+			if i%2 == 0 {
+				m.Placed = geom.Placed{Shape: upright, Offset: geom.Point{X: float64(i) * -9, Y: 0}}
+			}
+		},
+		"slanted needles": func(i int, m *Mover) {
+			m.Placed = geom.Placed{Shape: slanted, Offset: geom.Point{X: 0, Y: float64(i) * 20}}
+		},
+	}
+}
+
+func oddField(t testing.TB, n int, change func(int, *Mover)) *field {
+	f := &field{bodies: rocks(t, n)}
+	for i := range f.bodies {
+		change(i, &f.bodies[i])
+	}
+	return f
+}
+
+func TestSweepWorkGrowsWithTheBodies(t *testing.T) {
+	for name, change := range oddWorlds(t) {
+		const n, steps = 5000, 20
+		f := oddField(t, n, change)
+		for range steps {
+			f.colliding(geom.VertexRule)
+			f.move()
+		}
+		if each := f.units / (n * steps); each > 60 {
+			t.Errorf("%s: %d units for each body and step", name, each)
+		}
+	}
+}
+
+// collidingWithin gives up, as a world does, once the work passes limit. It returns the work done.
+func (f *field) collidingWithin(limit int) (spent int, gaveUp bool) {
+	defer func() {
+		if cause := recover(); cause != nil && !gaveUp {
+			panic(cause)
+		}
+	}()
+	f.sweep.Colliding(len(f.bodies), f.body, geom.VertexRule, func(units int) {
+		spent += units
+		if spent > limit {
+			gaveUp = true
+			panic("stop")
+		}
+	})
+	return spent, false
+}
+
+func TestSweepStopsAtALimit(t *testing.T) {
+	body := Mover{Placed: geom.Placed{Shape: geomtest.Polygon(t, geomtest.Regular(4, 1))}}
+	for _, limit := range []int{0, 50_000, 150_000, 500_000, 2_000_000} {
+		f := field{bodies: slices.Repeat([]Mover{body}, 100_000)}
+		spent, gaveUp := f.collidingWithin(limit)
+		if kept := len(f.sweep.watches); !gaveUp || spent > limit+110_000 || kept > spent {
+			t.Errorf("limit %d: gave up %v after %d units, with %d pairs kept", limit, gaveUp, spent, kept)
+		}
+		f.bodies = f.bodies[:2]
+		if pairs := f.colliding(geom.VertexRule); !slices.Equal(pairs, []Pair{MakePair(0, 1)}) {
+			t.Errorf("limit %d: afterwards got %x", limit, pairs)
+		}
+	}
+}
+
+func TestSweepSurvivesGivingUpAtAnyPoint(t *testing.T) {
+	bodies := rocks(t, 400)
+	for _, stepsBefore := range []int{0, 10} {
+		for limit, gaveUp := 0, true; gaveUp; limit += 1 + limit/16 {
+			f := field{bodies: slices.Clone(bodies)}
+			for range stepsBefore {
+				f.colliding(geom.VertexRule)
+				f.move()
+			}
+			_, gaveUp = f.collidingWithin(limit)
+			if !gaveUp && limit == 0 {
+				t.Fatal("no work was reported")
+			}
+			if !gaveUp {
+				f.move()
+			}
+			if got, want := f.colliding(geom.VertexRule), f.allPairs(geom.VertexRule); !slices.Equal(got, want) {
+				t.Fatalf("limit %d after %d steps:\ngot  %x\nwant %x", limit, stepsBefore, got, want)
+			}
+		}
+	}
+}
+
+func TestSweepDoesNotAllocate(t *testing.T) {
+	f := field{bodies: rocks(t, 5)}
+	for i := range f.bodies {
+		f.bodies[i].Velocity = geom.Point{X: 1, Y: 0}
+	}
+	f.bodies[1] = f.bodies[0]
+	allocations := testing.AllocsPerRun(5, func() {
+		for range 200 {
+			f.colliding(geom.VertexRule)
+			f.move()
+		}
+	})
+	if allocations > 0 {
+		t.Errorf("%v allocations in 200 steps", allocations)
+	}
+}
+
+func TestPair(t *testing.T) {
+	if a, b := MakePair(70_000, 999_999).IDs(); a != 70_000 || b != 999_999 {
+		t.Errorf("IDs = %d, %d", a, b)
+	}
+	if MakePair(1, 999_999) >= MakePair(2, 3) {
+		t.Error("pairs are not ordered by their first id")
+	}
+}
