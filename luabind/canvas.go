@@ -1,16 +1,18 @@
 package luabind
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/luabind/sandbox"
 	"simrepl/sim"
-	"simrepl/sim/draw"
 	"simrepl/sim/geom"
+	"simrepl/sim/scene"
 	"simrepl/sim/spell"
 	"simrepl/sim/words"
 )
@@ -21,16 +23,21 @@ const maxCanvasVertices = 200_000
 type canvas struct {
 	instance
 	w        *sim.World
-	scene    *draw.Scene // nil once the frame is done
-	vertices int
+	scene    *scene.Scene // nil once the frame is done
+	vertices int          // of the polygons so far
+
+	// regions has the kinds of region of the runtime's games by name, so that a
+	// shape meant for another game is refused in that game's words.
+	regions     map[string]*sim.BodyKind
+	regionNames []string // the keys of regions, sorted
 }
 
 func (*canvas) TypeName() string { return "canvas" }
 
 func (*canvas) text(*lua.LState) string { return "canvas" }
 
-// Overlay adds to a scene what the world's on.draw draws. It is a film.Overlay, to be called inside Do.
-func (r *Runtime) Overlay(w *sim.World, s *draw.Scene) error {
+// Overlay adds to a scene what the world's on.draw draws. It is a frames.Overlay, to be called inside Do.
+func (r *Runtime) Overlay(w *sim.World, s *scene.Scene) error {
 	handler := w.Handlers()["draw"]
 	if handler == nil {
 		return nil
@@ -39,168 +46,197 @@ func (r *Runtime) Overlay(w *sim.World, s *draw.Scene) error {
 	if !ok {
 		return nil
 	}
-	sheet := &canvas{w: w, scene: s}
-	sheet.of = r.api.canvas
-	defer func() { sheet.scene = nil }()
-	_, err := r.invoke(w, fn, sheet.bind(r, sheet), r.Wrap(w))
+	v := &canvas{w: w, scene: s, regions: map[string]*sim.BodyKind{}}
+	v.of = r.api.canvas
+	for _, game := range r.options.Games {
+		v.allowRegionsOf(game.Game)
+	}
+	v.allowRegionsOf(w.Game())
+	v.regionNames = slices.Sorted(maps.Keys(v.regions))
+	defer func() { v.scene = nil }()
+	_, err := r.invoke(w, fn, v.bind(r, v), r.Wrap(w))
 	return err
 }
 
-func canvasClass() *class {
-	shape := func(name, doc, example string, kind draw.Kind, required ...string) *member {
-		return &member{
-			name: name, params: []param{{name: "shape", typ: "table"}}, doc: doc,
-			example: "w.on.draw = function(canvas, w) canvas:" + name + example + " end; w:show()",
-			run: func(c call) lua.LValue {
-				c.check(c.self.(*canvas).add(c, kind, required))
-				return nil
-			},
-		}
+func (v *canvas) allowRegionsOf(game *sim.Game) {
+	if kind := game.RegionKind(); kind != nil {
+		v.regions[kind.Name] = kind
 	}
-	of := &class{name: "Canvas", variable: "canvas", doc: "What w.on.draw(canvas, world) draws on, in field coordinates, " +
-		"each time that a frame is shown or exported; the world is read-only, at that frame's time. " +
-		`Every shape may have a color (a name such as "red", or "#rrggbb") and, in Ricks, a board (every board if left out). ` +
-		"A fill is a colour, or true for a tint of the shape's own."}
-	return of.add("canvas",
-		shape("circle", "draws a circle from x, y and radius, with any fill and label",
-			`{x = 500, y = 300, radius = 80, color = "purple", fill = true, label = "pond"}`, draw.Circle, "x", "y", "radius"),
-		shape("polygon", "draws a closed outline through its vertices, with any fill and label",
-			`{vertices = {{400, 0}, {500, 200}, {600, 0}}, fill = "gray"}`, draw.Polygon, "vertices"),
-		shape("line", "draws a line between the points from and to, with any label",
-			`{from = {0, 100}, to = {1000, 100}, color = "blue", label = "sea level"}`, draw.Line, "from", "to"),
-		shape("text", "writes a text, centred on x, y",
-			`{x = 500, y = 950, text = w:count("pop") .. " popped"}`, draw.Text, "x", "y", "text"),
-	)
 }
 
-// add draws the shape that a method was given.
-func (v *canvas) add(c call, kind draw.Kind, required []string) error {
+// A canvasMethod draws one kind of shape.
+type canvasMethod struct {
+	name, doc, example string
+	kind               scene.Kind
+	required           []string
+	optional           []string // besides the color and the region
+}
+
+var canvasMethods = []canvasMethod{{
+	name: "circle", kind: scene.Circle, required: []string{"x", "y", "radius"}, optional: []string{"label", "fill"},
+	doc:     "draws a circle from x, y and radius, with any fill and label",
+	example: `{x = 500, y = 300, radius = 80, color = "purple", fill = true, label = "pond"}`,
+}, {
+	name: "polygon", kind: scene.Polygon, required: []string{"vertices"}, optional: []string{"label", "fill"},
+	doc:     "draws a closed outline through its vertices, with any fill and label",
+	example: `{vertices = {{400, 0}, {500, 200}, {600, 0}}, fill = "gray"}`,
+}, {
+	name: "line", kind: scene.Line, required: []string{"from", "to"}, optional: []string{"label"},
+	doc:     "draws a line between the points from and to, with any label",
+	example: `{from = {0, 100}, to = {1000, 100}, color = "blue", label = "sea level"}`,
+}, {
+	name: "text", kind: scene.Text, required: []string{"x", "y", "text"},
+	doc:     "writes a text, centred on x, y",
+	example: `{x = 500, y = 950, text = w:count("pop") .. " popped"}`,
+}}
+
+func canvasClass() *class {
+	var members []*member
+	for _, method := range canvasMethods {
+		members = append(members, &member{
+			name: method.name, params: []param{{name: "shape", typ: "table"}}, doc: method.doc,
+			example: "w.on.draw = function(canvas, w) canvas:" + method.name + method.example + " end; w:show()",
+			run: func(c call) lua.LValue {
+				c.check(c.self.(*canvas).draw(c.L, method, c.arg(0)))
+				return nil
+			},
+		})
+	}
+	const doc = "What w.on.draw(canvas, world) draws on, in field coordinates, " +
+		"each time that a frame is shown or exported; the world is read-only, at that frame's time. " +
+		`Every shape may have a color (a name such as "red", or "#rrggbb") ` +
+		"and, in Ricks, a board (every board if left out). " +
+		"A fill is a colour, or true for a tint of the shape's own."
+	of := &class{name: "Canvas", variable: "canvas", doc: doc}
+	return of.add("canvas", members...)
+}
+
+const everyPanel = -1
+
+// draw adds the shape that a method was given.
+func (v *canvas) draw(L *lua.LState, method canvasMethod, table lua.LValue) error {
 	if v.scene == nil {
 		return errors.New("this canvas was for a frame that is done: draw only inside w.on.draw")
 	}
-	known := slices.Concat(required, []string{"color", "board", "label", "fill"})
-	switch kind {
-	case draw.Text:
-		known = known[:len(known)-2]
-	case draw.Line:
-		known = known[:len(known)-1]
-	}
-	s := sketch{Shape: draw.Shape{Kind: kind, Panel: everyPanel}, w: v.w}
-	if kind == draw.Line {
-		s.Points = make([]geom.Point, 2)
-	}
-	if err := eachOption(c.L, c.arg(0), "field", known, s.set); err != nil {
+	shape, err := v.readShape(L, method, table)
+	if err != nil {
 		return err
 	}
-	get, _, _ := sequence(c.arg(0))
-	for _, name := range required {
+	copies := 1
+	if shape.Panel == everyPanel {
+		shape.Panel = 0
+		copies = max(1, len(v.scene.Panels))
+	}
+	if shape.Kind == scene.Polygon {
+		v.vertices += copies * len(shape.Points)
+		if v.vertices > maxCanvasVertices {
+			return fmt.Errorf("the polygons of one frame have at most %s vertices", words.Grouped(maxCanvasVertices))
+		}
+	}
+	for range copies {
+		v.scene.Add(scene.Custom, shape)
+		shape.Panel++
+	}
+	return v.w.Spend(copies * (1 + len(shape.Points)))
+}
+
+func (v *canvas) readShape(L *lua.LState, method canvasMethod, table lua.LValue) (scene.Shape, error) {
+	shape := scene.Shape{Kind: method.kind, Panel: everyPanel}
+	if method.kind == scene.Line {
+		shape.Points = make([]geom.Point, 2)
+	}
+	known := slices.Concat(method.required, []string{"color"}, v.regionNames, method.optional)
+	err := eachOption(L, table, "field", known, func(name string, value lua.LValue) error {
+		return v.readField(&shape, name, value)
+	})
+	if err != nil {
+		return shape, err
+	}
+	get, _, _ := sequence(table)
+	for _, name := range method.required {
 		if get(lua.LString(name)) == lua.LNil {
-			return fmt.Errorf("%s is missing", name)
+			return shape, fmt.Errorf("%s is missing", name)
 		}
 	}
-	if s.Stroke == draw.None {
-		if s.Stroke = s.Fill.Deep(); s.Fill == draw.None {
-			s.Stroke = draw.Ink
+	shape.Stroke = cmp.Or(shape.Stroke, shape.Fill.In(scene.Deep), scene.Ink)
+	if get(lua.LString("fill")) == lua.LTrue {
+		shape.Fill = shape.Stroke.In(scene.Wash)
+	}
+	return shape, nil
+}
+
+func (v *canvas) readField(shape *scene.Shape, name string, value lua.LValue) (err error) {
+	switch name {
+	case "x":
+		shape.At.X, err = accept[float64](sim.Param{}, nil, value)
+	case "y":
+		shape.At.Y, err = accept[float64](sim.Param{}, nil, value)
+	case "radius":
+		shape.Radius, err = accept[float64](sim.Param{Bound: sim.NotNegative}, nil, value)
+	case "from":
+		shape.Points[0], err = toPoint(value)
+	case "to":
+		shape.Points[1], err = toPoint(value)
+	case "vertices":
+		shape.Points, err = accept[[]geom.Point](sim.Param{Type: sim.Points}, nil, value)
+		if err == nil && len(shape.Points) < 3 {
+			err = fmt.Errorf("got %s, want 3 or more", words.Count(len(shape.Points), "point"))
 		}
-	}
-	if s.tinted {
-		s.Fill = s.Stroke.Wash()
-	}
-	first, last := s.Panel, s.Panel
-	if s.Panel == everyPanel {
-		first, last = 0, max(len(v.scene.Panels)-1, 0)
-	}
-	copies := last - first + 1
-	if kind == draw.Polygon {
-		if v.vertices += copies * len(s.Points); v.vertices > maxCanvasVertices {
-			return errors.New("the polygons of one frame have at most 200,000 vertices")
+	case "label", "text":
+		shape.Label, err = toText(value)
+	case "color":
+		shape.Stroke, err = toColor(value)
+	case "fill":
+		if value.Type() != lua.LTBool { // a tint waits for the color
+			shape.Fill, err = toColor(value)
 		}
+	default:
+		shape.Panel, err = panelOf(v.w, v.regions[name], value)
 	}
-	for s.Panel = first; s.Panel <= last; s.Panel++ {
-		v.scene.Add(draw.Custom, s.Shape)
+	return err
+}
+
+func toColor(value lua.LValue) (scene.Color, error) {
+	name, ok := value.(lua.LString)
+	if !ok {
+		return scene.None, fmt.Errorf(`got %s, want a colour such as "red" or "#ff8800"`, sandbox.TypeName(value))
 	}
-	return v.w.Spend(copies * (1 + len(s.Points)))
+	return scene.ParseColor(string(name))
+}
+
+// panelOf returns the panel of a region of the given kind, which value is or names.
+func panelOf(w *sim.World, kind *sim.BodyKind, value lua.LValue) (int, error) {
+	if kind != w.Game().RegionKind() {
+		return 0, fmt.Errorf("%s has no %s", w.Game().Name, kind.Plural)
+	}
+	given, err := accept[any](sim.Param{Type: sim.Link, Of: kind.Name}, w, value)
+	if err != nil {
+		return 0, err
+	}
+	if region, ok := given.(sim.Body); ok {
+		return region.ID(), nil
+	}
+	region, found := w.FindKind(kind.ID(), given.(string))
+	if !found {
+		return 0, fmt.Errorf("there is no %s %q", kind.Name, given)
+	}
+	return region.ID(), nil
 }
 
 // eachOption goes through a table of named values, which may be nil, and refuses unknown names.
-func eachOption(L *lua.LState, table lua.LValue, thing string, known []string, set func(name string, value lua.LValue) error) error {
+func eachOption(
+	L *lua.LState, table lua.LValue, noun string, known []string, set func(name string, value lua.LValue) error,
+) error {
 	if table == lua.LNil {
 		return nil
 	}
 	return named(L, table, func(name string, value lua.LValue) error {
 		if !slices.Contains(known, name) {
-			return fmt.Errorf("unknown %s %q%s", thing, name, spell.Hint(name, known))
+			return fmt.Errorf("unknown %s %q%s", noun, name, spell.Hint(name, known))
 		}
 		if err := set(name, value); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		return nil
 	})
-}
-
-const everyPanel = -1
-
-// A sketch is a shape whose fields are being read.
-type sketch struct {
-	draw.Shape
-	w      *sim.World
-	tinted bool
-}
-
-func (s *sketch) set(name string, value lua.LValue) (err error) {
-	switch name {
-	case "x":
-		s.At.X, err = accept[float64](sim.Param{}, nil, value)
-	case "y":
-		s.At.Y, err = accept[float64](sim.Param{}, nil, value)
-	case "radius":
-		s.Radius, err = accept[float64](sim.Param{Bound: sim.NotNegative}, nil, value)
-	case "from":
-		s.Points[0], err = toPoint(value)
-	case "to":
-		s.Points[1], err = toPoint(value)
-	case "vertices":
-		if s.Points, err = accept[[]geom.Point](sim.Param{Type: sim.Points}, nil, value); err == nil && len(s.Points) < 3 {
-			err = fmt.Errorf("got %s, want 3 or more", words.Count(len(s.Points), "point"))
-		}
-	case "color":
-		s.Stroke, err = toColor(value)
-	case "fill":
-		if tinted, ok := value.(lua.LBool); ok {
-			s.tinted = bool(tinted)
-		} else {
-			s.Fill, err = toColor(value)
-		}
-	case "board":
-		s.Panel, err = panelOf(s.w, value)
-	default:
-		s.Label, err = toText(value)
-	}
-	return err
-}
-
-func toColor(value lua.LValue) (draw.Color, error) {
-	name, ok := value.(lua.LString)
-	if !ok {
-		return draw.None, fmt.Errorf(`got %s, want a colour such as "red" or "#ff8800"`, sandbox.TypeName(value))
-	}
-	return draw.ParseColor(string(name))
-}
-
-func panelOf(w *sim.World, value lua.LValue) (int, error) {
-	kind, err := w.Game().Kind("board")
-	if err != nil {
-		return 0, fmt.Errorf("%s has no boards", w.Game().Name)
-	}
-	given, err := accept[any](sim.Param{Type: sim.Link, Of: kind.Name}, w, value)
-	if err != nil {
-		return 0, err
-	}
-	board, found := given.(sim.Body)
-	if !found {
-		if board, found = w.FindKind(kind.ID(), given.(string)); !found {
-			return 0, fmt.Errorf("there is no board %q", given)
-		}
-	}
-	return board.ID(), nil
 }

@@ -9,8 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/sim"
-	"simrepl/sim/draw"
-	"simrepl/sim/export"
+	"simrepl/sim/render/export"
 	"simrepl/sim/words"
 )
 
@@ -111,7 +110,7 @@ func (c call) pictureOptions(i int, known ...string) (o export.Options) {
 		case "theme":
 			var theme string
 			if theme, err = accept[string](sim.Param{Type: sim.Choice, Choices: []string{"light", "dark"}}, nil, value); theme == "dark" {
-				o.Theme = draw.Dark
+				o.Dark = true
 			}
 		}
 		return err

@@ -13,22 +13,23 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/sim"
-	"simrepl/sim/draw"
-	"simrepl/sim/export"
-	"simrepl/sim/film"
+	"simrepl/sim/render/export"
+	"simrepl/sim/render/frames"
+	"simrepl/sim/render/terminal"
+	"simrepl/sim/scene"
 )
 
 // A screen draws one world on Stdout.
 type screen struct {
 	*Runtime
-	film          film.Film
-	terminal      draw.Terminal
+	frames        frames.Builder
+	terminal      terminal.Screen
 	width, height int // as asked for, or 0
 	lines         int // of the frame that the next will replace
 }
 
 func (c call) newScreen(o export.Options) *screen {
-	return &screen{Runtime: c.Runtime, film: film.Film{World: c.ownWorld().World, Overlay: c.Overlay}, width: o.Width, height: o.Height}
+	return &screen{Runtime: c.Runtime, frames: frames.Builder{World: c.ownWorld().World, Overlay: c.Overlay}, width: o.Width, height: o.Height}
 }
 
 func (s *screen) size() (columns, rows int) {
@@ -38,7 +39,7 @@ func (s *screen) size() (columns, rows int) {
 	return s.options.Display.Size()
 }
 
-func (s *screen) draw(scene *draw.Scene) error {
+func (s *screen) draw(frame *scene.Scene) error {
 	const pipeColumns, pipeRows, promptRows = 80, 30, 2
 	columns, rows := s.size()
 	if columns == 0 {
@@ -47,17 +48,17 @@ func (s *screen) draw(scene *draw.Scene) error {
 		columns, rows = min(cmp.Or(s.width, columns), columns), min(cmp.Or(s.height, rows), rows-promptRows)
 	}
 	s.terminal.Columns, s.terminal.Rows, s.terminal.Color = columns, rows, s.options.Display.Color
-	lines := s.terminal.Draw(scene)
+	lines := s.terminal.Draw(frame)
 	s.lines = len(lines)
 	return s.print(strings.Join(lines, "\n"))
 }
 
 func (s *screen) drawNow() error {
-	scene, err := s.film.Now()
+	frame, err := s.frames.Now()
 	if err != nil {
 		return err
 	}
-	return s.draw(scene)
+	return s.draw(frame)
 }
 
 func show(c call) lua.LValue {
@@ -70,7 +71,7 @@ func play(c call) lua.LValue {
 	s, w := c.newScreen(o), c.ownWorld().World
 	c.callingBack(func() error {
 		if columns, _ := s.size(); columns > 0 && !w.Busy() {
-			return s.animate(cmp.Or(o.Speed, w.Game().Scenery.Speed))
+			return s.animate(cmp.Or(o.Speed, scene.LookOf(w.Game()).Speed))
 		}
 		if err := w.Run(); err != nil {
 			return err
@@ -97,7 +98,7 @@ func (r *Runtime) Divert(out io.Writer, worlds []*sim.World, do func() error) er
 func (s *screen) animate(speed float64) error {
 	const mostFrameRate = 30
 	const hideCursor, showCursor = "\x1b[?25l", "\x1b[?25h\r"
-	w := s.film.World
+	w := s.frames.World
 	every := int(math.Ceil(speed / mostFrameRate))
 	interval := time.Duration(min(float64(every)/speed, 3600) * float64(time.Second))
 
@@ -129,11 +130,11 @@ func (s *screen) animate(speed float64) error {
 	}
 	return s.Divert(out, []*sim.World{w}, func() error {
 		if w.Done() {
-			return s.film.Scenes(film.Times(w, every), func(scene *draw.Scene) error {
+			return s.frames.Scenes(frames.Times(w, every), func(frame *scene.Scene) error {
 				if err := linger(); err != nil {
 					return err
 				}
-				return s.draw(scene)
+				return s.draw(frame)
 			})
 		}
 		for {

@@ -242,3 +242,6 @@ func (w *World) CheckRange(kind KindID, id int, what string, p geom.Point) {
 		w.Fail(fmt.Errorf("the %s of %s: %w", what, w.Body(kind, id), err))
 	}
 }
+
+// Start returns where a body that moves was before it first did.
+func (b Body) Start() geom.Point { return b.extra().start }

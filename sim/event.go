@@ -195,3 +195,6 @@ func nameOf(b Body) string {
 	}
 	return b.Name()
 }
+
+// Emitted reports whether e came from Emit and not from the game.
+func (e Event) Emitted() bool { return e.custom != nil }

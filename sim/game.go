@@ -36,8 +36,8 @@ type Game struct {
 	// ExplainFinish gives the reason for a finish event.
 	ExplainFinish func(e Event) string
 
-	// Scenery says how its worlds look.
-	Scenery *Scenery
+	// Look says how its worlds are drawn. It is a *scene.Look, or nil for the default.
+	Look any
 
 	// NewEngine makes the rows and caches of a world with no bodies.
 	NewEngine func(w *World) Engine

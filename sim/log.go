@@ -6,6 +6,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sort"
 
 	"simrepl/sim/cow"
 	"simrepl/sim/param"
@@ -190,4 +191,15 @@ func (w *World) CheckEventKind(kind string) error {
 		return nil
 	}
 	return fmt.Errorf("%s has no event %q%s", w.game.Name, kind, spell.Hint(kind, names))
+}
+
+// NextEventTime returns the first time, from the given one on, at which there
+// is an event. It also looks in the future that the world was rewound from.
+func (w *World) NextEventTime(from int) (time int, ok bool) {
+	records := &w.log.records
+	i := sort.Search(records.Len(), func(i int) bool { return records.At(i).time >= from })
+	if i == records.Len() {
+		return 0, false
+	}
+	return records.At(i).time, true
 }

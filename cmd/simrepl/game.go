@@ -12,7 +12,7 @@ import (
 	"simrepl/cmd/simrepl/internal/session"
 	"simrepl/scripts"
 	"simrepl/sim"
-	"simrepl/sim/export"
+	"simrepl/sim/render/export"
 )
 
 func gameCommands(games scripts.Games) (list []*cli.Command) {

@@ -29,7 +29,7 @@ var Game = sim.Define(&sim.Game{
 	ExplainFinish: explainFinish,
 	Wordings:      wordings(),
 	Files:         []*sim.File{asteroidsFile()},
-	Scenery:       scenery(),
+	Look:          look(),
 	NewEngine:     newEngine,
 })
 

@@ -2,35 +2,30 @@ package asteroids
 
 import (
 	"simrepl/sim"
-	"simrepl/sim/draw"
 	"simrepl/sim/geom"
+	"simrepl/sim/scene"
 )
 
-func scenery() *sim.Scenery {
-	return &sim.Scenery{
-		Title: "Asteroids", YUp: true, Speed: 30,
-		Field: field, Paint: paint, Mark: mark,
-		Locate: func(b sim.Body) sim.Spot {
-			return sim.Spot{At: engineOf(b.World()).center(b.ID()), Color: draw.Series(b.ID()), Stride: readMotion(b).velocity.Length()}
-		},
-	}
+func look() *scene.Look {
+	return &scene.Look{Title: "Asteroids", YUp: true, Field: field, Paint: paint, Mark: mark}
 }
+
+func outlineOf(b sim.Body) geom.Placed { return engineOf(b.World()).placed(b.ID()) }
 
 // field returns the frame that the rules width and height give. Space has no
 // walls, so while they are unchanged, asteroids that start far outside that
 // frame, or in a speck of it, get one that fits them.
 func field(w *sim.World) geom.Box {
-	frame := geom.Box{Max: geom.Point{X: w.Value(ruleWidth), Y: w.Value(ruleHeight)}}
-	_, wider := w.RuleValue(w.Game().Rules[ruleWidth])
-	_, higher := w.RuleValue(w.Game().Rules[ruleHeight])
-	if wider || higher || w.Len(Asteroid) == 0 {
+	frame := scene.RuleField(w)
+	_, widthChanged := w.RuleValue(w.Game().Rules[ruleWidth])
+	_, heightChanged := w.RuleValue(w.Game().Rules[ruleHeight])
+	if widthChanged || heightChanged || w.Len(Asteroid) == 0 {
 		return frame
 	}
-	g := engineOf(w)
 	var starts geom.Box
 	outside := 0
 	for b := range w.Bodies(Asteroid) {
-		shape := *g.shapes.At(b.ID())
+		shape := outlineOf(b).Shape
 		start := geom.Placed{Shape: shape, Offset: b.Start().Sub(shape.Center())}.Bounds()
 		if !start.Touches(frame) {
 			outside++
@@ -48,33 +43,38 @@ func field(w *sim.World) geom.Box {
 	return geom.Around(starts.Min.Add(size.Scale(0.5)), side*0.6)
 }
 
-func paint(w *sim.World, s *draw.Scene) {
-	g := engineOf(w)
+func paint(w *sim.World, s *scene.Scene) {
 	for b := range w.Moving() {
-		outline, color := g.placed(b.ID()), draw.Series(b.ID())
+		outline := outlineOf(b)
 		if !outline.Bounds().Touches(s.Field) {
 			s.OutOfView++
 			continue
 		}
-		shape := draw.Shape{Kind: draw.Polygon, Points: outline.Shape.Vertices(), At: outline.Offset, Fill: draw.Field}
-		if w.Len(Asteroid) <= draw.Crowd {
-			s.Add(draw.Ground, shape) // hides the trails, which would run through the name
+		points := outline.Shape.Vertices()
+		if w.Len(Asteroid) <= scene.Crowd {
+			// This hides the trails, which would run through the name.
+			s.Add(scene.Ground, scene.Shape{Kind: scene.Polygon, Points: points, At: outline.Offset, Fill: scene.Field})
 		}
-		shape.Stroke, shape.Fill, shape.Symbol, shape.Label, shape.Body = color, color.Wash(), draw.Dot, b.Name(), b.Number()
+		color := scene.Series(b.ID())
+		shape := scene.Shape{
+			Kind: scene.Polygon, Points: points, At: outline.Offset, Symbol: scene.Dot,
+			Stroke: color, Fill: color.In(scene.Wash), Label: b.Name(), Body: scene.Number(b),
+		}
 		if b.Position() == b.Start() { // later the trail shows the way
-			shape.Heading = readMotion(b).velocity
+			shape.Heading = b.Velocity()
 		}
-		s.Add(draw.Moving, shape)
+		s.Add(scene.Moving, shape)
 	}
 }
 
-func mark(e sim.Event, s *draw.Scene) {
+func mark(e sim.Event, s *scene.Scene) {
 	if e.Kind() != "collide" {
 		return
 	}
-	at := geom.Point{X: e.Number("vertex_x"), Y: e.Number("vertex_y")}
+	point := func(name string) geom.Point { return geom.Point{X: e.Number(name + "_x"), Y: e.Number(name + "_y")} }
+	at := point("vertex")
 	if e.Get("vertex_of") == "neither" {
-		at = geom.Point{X: e.Number("a_x") + e.Number("b_x"), Y: e.Number("a_y") + e.Number("b_y")}.Scale(0.5)
+		at = point("a").Add(point("b")).Scale(0.5)
 	}
-	s.Add(draw.Marks, draw.Hit(0, at))
+	s.Add(scene.Marks, scene.Hit(0, at))
 }

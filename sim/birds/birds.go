@@ -43,7 +43,7 @@ var Game = sim.Define(&sim.Game{
 	ExplainFinish: explainFinish,
 	Wordings:      wordings(),
 	Files:         []*sim.File{birdsFile(), pigsFile()},
-	Scenery:       scenery(),
+	Look:          look(),
 	NewEngine:     newEngine,
 	Fields: []*sim.WorldField{{
 		Param: sim.Param{Name: "bird", Type: sim.BodyRef, Of: "bird", Optional: true, Doc: "the bird in flight, or nil"},

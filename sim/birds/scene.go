@@ -2,53 +2,60 @@ package birds
 
 import (
 	"simrepl/sim"
-	"simrepl/sim/draw"
 	"simrepl/sim/geom"
+	"simrepl/sim/scene"
 )
 
-func scenery() *sim.Scenery {
-	return &sim.Scenery{
-		Title: "Birds", YUp: true, Speed: 30,
-		Field: func(w *sim.World) geom.Box {
-			return geom.Box{Max: geom.Point{X: w.Value(ruleWidth), Y: w.Value(ruleHeight)}}
-		},
-		Paint: paint,
-		Mark:  mark,
-		Locate: func(b sim.Body) sim.Spot {
-			return sim.Spot{At: readBird(b).center, Color: plumage(b), Stride: readBird(b).velocity.Length()}
-		},
+func look() *scene.Look {
+	return &scene.Look{Title: "Birds", YUp: true, Paint: paint, Locate: locate, Mark: mark}
+}
+
+func radiusOf(b sim.Body) float64 {
+	if b.Kind().ID() == Pig {
+		return readPig(b).radius
+	}
+	return readBird(b).radius
+}
+
+// birdColor returns a bird's colour, which is never the pigs' green.
+func birdColor(bird sim.Body) scene.Color { return scene.Series(bird.ID() % (scene.SeriesLength - 1)) }
+
+func locate(bird sim.Body) scene.Spot {
+	return scene.Spot{At: bird.Position(), Color: birdColor(bird), Speed: bird.Velocity().Length()}
+}
+
+func shapeOf(b sim.Body, color scene.Color, face *scene.Face) scene.Shape {
+	return scene.Shape{
+		Kind: scene.Circle, At: b.Position(), Radius: radiusOf(b), Symbol: scene.Dot, Face: face,
+		Stroke: color.In(scene.Deep), Fill: color, Label: b.Name(), Body: scene.Number(b),
 	}
 }
 
-// plumage returns a bird's colour, which is never the pigs' green.
-func plumage(b sim.Body) draw.Color { return draw.Series(b.ID() % (draw.SeriesLength - 1)) }
-
-func (c *circle) shape(b sim.Body, color draw.Color, face draw.Face) draw.Shape {
-	return draw.Shape{
-		Kind: draw.Circle, At: c.center, Radius: c.radius, Symbol: draw.Dot, Face: face,
-		Stroke: color.Deep(), Fill: color, Label: b.Name(), Body: b.Number(),
-	}
-}
-
-func paint(w *sim.World, s *draw.Scene) {
-	for b := range w.Bodies(Pig) {
-		shape := readPig(b).shape(b, draw.Green, draw.PigFace)
-		switch b.State() {
+func paint(w *sim.World, s *scene.Scene) {
+	for pig := range w.Bodies(Pig) {
+		shape := shapeOf(pig, scene.Green, pigFace)
+		switch pig.State() {
 		case Alive:
-			s.Add(draw.Still, shape)
+			s.Add(scene.Still, shape)
 		case Popped:
-			shape.Stroke, shape.Fill, shape.Face, shape.Symbol = draw.Green.Soft(), draw.None, draw.PoppedFace, draw.Cross
-			s.Add(draw.Still, shape)
+			shape.Stroke = poppedGreen
+			shape.Fill = scene.None
+			shape.Face = poppedFace
+			shape.Symbol = scene.Cross
+			s.Add(scene.Still, shape)
 		}
 	}
-	for b := range w.Bodies(Bird) {
-		shape, layer := readBird(b).shape(b, plumage(b), draw.BirdFace), draw.Still
-		shape.Heading = readBird(b).velocity
-		switch b.State() {
+	for bird := range w.Bodies(Bird) {
+		shape := shapeOf(bird, birdColor(bird), birdFace)
+		shape.Heading = bird.Velocity()
+		layer := scene.Still
+		switch bird.State() {
 		case Flying:
-			layer = draw.Moving
+			layer = scene.Moving
 		case Stopped, Left:
-			shape.Stroke, shape.Fill, shape.Resting = plumage(b).Soft(), plumage(b).Soft(), true
+			shape.Fill = shape.Fill.In(scene.Soft)
+			shape.Stroke = shape.Fill
+			shape.Resting = true
 		case sim.Removed:
 			continue
 		}
@@ -56,17 +63,18 @@ func paint(w *sim.World, s *draw.Scene) {
 	}
 }
 
-func mark(e sim.Event, s *draw.Scene) {
+func mark(e sim.Event, s *scene.Scene) {
 	at := geom.Point{X: e.Number("x"), Y: e.Number("y")}
-	switch b := e.Body("bird"); e.Kind() {
+	switch e.Kind() {
 	case "start":
-		s.Add(draw.Trails, draw.Shape{Kind: draw.Mark, Symbol: draw.Ring, At: at, Stroke: plumage(b).Soft()})
+		color := birdColor(e.Body("bird")).In(scene.Soft)
+		s.Add(scene.Trails, scene.Shape{Kind: scene.Mark, Symbol: scene.Ring, At: at, Stroke: color})
 	case "pop":
 		// The burst goes on the pig's edge, where the two touched.
-		pig := readPig(e.Body("pig"))
-		if away := at.Sub(pig.center); away.Length() > pig.radius {
-			at = pig.center.Add(away.Scale(pig.radius / away.Length()))
+		pig := e.Body("pig")
+		if away := at.Sub(pig.Position()); away.Length() > radiusOf(pig) {
+			at = pig.Position().Add(away.Scale(radiusOf(pig) / away.Length()))
 		}
-		s.Add(draw.Marks, draw.Hit(0, at))
+		s.Add(scene.Marks, scene.Hit(0, at))
 	}
 }

@@ -49,7 +49,7 @@ var Game = sim.Define(&sim.Game{
 	ExplainFinish: explainFinish,
 	Wordings:      wordings(),
 	Files:         []*sim.File{boardsFile(), ricksFile()},
-	Scenery:       scenery(),
+	Look:          look(),
 	NewEngine:     newEngine,
 })
 

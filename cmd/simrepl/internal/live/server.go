@@ -22,7 +22,7 @@ import (
 	"simrepl/cmd/simrepl/internal/session"
 	"simrepl/luabind"
 	"simrepl/sim"
-	"simrepl/sim/page"
+	"simrepl/sim/render/page"
 )
 
 // A Server shows a session's worlds on one page.

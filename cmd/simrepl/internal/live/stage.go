@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"simrepl/sim"
-	"simrepl/sim/draw"
-	"simrepl/sim/film"
-	"simrepl/sim/page"
+	"simrepl/sim/render/frames"
+	"simrepl/sim/render/page"
+	"simrepl/sim/scene"
 	"simrepl/sim/words"
 )
 
@@ -27,13 +27,13 @@ type stage struct {
 }
 
 type viewed struct {
-	film.Film
-	layout   draw.Layout
+	frames.Builder
+	layout   page.Layout
 	variable string // a Lua expression for the world, or ""
 }
 
 func (v *viewed) name() string {
-	return strings.TrimSuffix(v.World.Game().Scenery.Title+" · "+v.variable, " · ")
+	return strings.TrimSuffix(scene.LookOf(v.World.Game()).Title+" · "+v.variable, " · ")
 }
 
 func (s *stage) done() bool {
@@ -53,7 +53,7 @@ func (s *Server) show(worlds []*sim.World) {
 	s.worlds = nil
 	for i, w := range worlds {
 		if !slices.Contains(worlds[:i], w) {
-			s.worlds = append(s.worlds, &viewed{Film: film.Film{World: w, Overlay: s.session.Lua().Overlay}, layout: draw.Layout{Small: len(worlds) > 1}})
+			s.worlds = append(s.worlds, &viewed{Builder: frames.Builder{World: w, Overlay: s.session.Lua().Overlay}, layout: page.Layout{Small: len(worlds) > 1}})
 		}
 	}
 	s.update(func() { s.speed = cmp.Or(s.speed, firstSpeed(worlds)) })
@@ -63,7 +63,7 @@ func (s *Server) show(worlds []*sim.World) {
 // firstSpeed returns the game's speed, or less for runs that ended too soon to be followed at it.
 func firstSpeed(worlds []*sim.World) float64 {
 	const seconds = 3
-	speed, steps := worlds[0].Game().Scenery.Speed, 0
+	speed, steps := scene.LookOf(worlds[0].Game()).Speed, 0
 	for _, w := range worlds {
 		if !w.Done() {
 			return speed
@@ -120,9 +120,9 @@ func (s *Server) state(bodies string) []byte {
 			state = append(state, ',')
 		}
 		// After an error both parts still give what they have.
-		var scene *draw.Scene
+		var picture *scene.Scene
 		drawing := s.quietly(func() (err error) {
-			scene, err = v.Now()
+			picture, err = v.Now()
 			return err
 		})
 		run := []byte("null")
@@ -130,12 +130,12 @@ func (s *Server) state(bodies string) []byte {
 			run, err = page.AppendRun(nil, v.World, v.name(), v.World.LastTime(), mostLines)
 			return err
 		})
-		if scene == nil || string(run) == "null" { // a limit had been passed before either began
-			scene = &draw.Scene{}
+		if picture == nil || string(run) == "null" { // a limit had been passed before either began
+			picture = &scene.Scene{}
 			run, _ = page.AppendRun(nil, v.World, v.name(), v.World.LastTime(), 0)
 		}
 		state = append(append(append(state, `{"run":`...), run...), `,"frame":`...)
-		state = append(page.AppendFrame(state, v.World, scene, &v.layout, []int{inspected}), '}')
+		state = append(page.AppendFrame(state, v.World, picture, &v.layout, []int{inspected}), '}')
 		broken = cmp.Or(broken, drawing, wording)
 	}
 	if broken != nil && playing {

@@ -1,4 +1,4 @@
-package film_test
+package frames_test
 
 import (
 	"fmt"
@@ -10,11 +10,12 @@ import (
 	"simrepl/sim"
 	"simrepl/sim/asteroids"
 	"simrepl/sim/birds"
-	"simrepl/sim/draw"
-	"simrepl/sim/film"
 	"simrepl/sim/geom"
 	st "simrepl/sim/internal/simtest"
+	"simrepl/sim/render/frames"
+	"simrepl/sim/render/internal/draw"
 	"simrepl/sim/ricks"
+	"simrepl/sim/scene"
 )
 
 func must[T any](value T, err error) T {
@@ -32,8 +33,8 @@ func check(t *testing.T, err error) {
 }
 
 func trails(w *sim.World) (lines []string) {
-	for _, shape := range must((&film.Film{World: w}).Now()).Shapes(draw.Trails) {
-		if shape.Kind == draw.Line {
+	for _, shape := range must((&frames.Builder{World: w}).Now()).Shapes(scene.Trails) {
+		if shape.Kind == scene.Line {
 			lines = append(lines, fmt.Sprint(shape.Panel, shape.Points))
 		}
 	}
@@ -69,22 +70,22 @@ func TestATrailBreaksWhereAScriptMovesABody(t *testing.T) {
 func TestThePastLooksAsItDid(t *testing.T) {
 	for _, game := range st.Games() {
 		w := st.Sample(game)
-		picture := func(s *draw.Scene) string { return string(new(draw.Layout).Picture(s).AppendJSON(nil)) }
-		live := film.Film{World: w}
+		picture := func(s *scene.Scene) string { return string(new(draw.Layout).Picture(s).AppendJSON(nil)) }
+		live := frames.Builder{World: w}
 		then := []string{picture(must(live.Now()))}
 		for !w.Done() {
 			check(t, w.Step(1))
 			then = append(then, picture(must(live.Now())))
 		}
 		transcript := must(w.Transcript())
-		check(t, live.Scenes(film.Times(w, 7), func(s *draw.Scene) error {
+		check(t, live.Scenes(frames.Times(w, 7), func(s *scene.Scene) error {
 			if picture(s) != then[w.Time()] {
 				t.Errorf("%s looks different at time %d", game.Name, w.Time())
 			}
 			return nil
 		}))
 		if must(w.Transcript()) != transcript || w.Time() != len(then)-1 {
-			t.Errorf("filming changed the world of %s", game.Name)
+			t.Errorf("drawing changed the world of %s", game.Name)
 		}
 	}
 }
@@ -93,8 +94,8 @@ func TestEventsAreMarked(t *testing.T) {
 	w := st.Sample(birds.Game)
 	check(t, w.Run())
 	check(t, w.Emit("splash", sim.Fields{"x": 5.0, "y": 6.0, "text": "Splash!"}, ""))
-	s := must((&film.Film{World: w}).Now())
-	if marks := s.Shapes(draw.Marks); len(marks) != w.Count("pop")+1 || marks[len(marks)-1].At != (geom.Point{X: 5, Y: 6}) || s.Caption != "Splash!" {
+	s := must((&frames.Builder{World: w}).Now())
+	if marks := s.Shapes(scene.Marks); len(marks) != w.Count("pop")+1 || marks[len(marks)-1].At != (geom.Point{X: 5, Y: 6}) || s.Caption != "Splash!" {
 		t.Errorf("caption %q, marks %v", s.Caption, marks)
 	}
 }
@@ -103,7 +104,7 @@ func TestSmallAsteroidsGetAFrameThatFits(t *testing.T) {
 	w := asteroids.Game.New()
 	must(w.Add("asteroid", sim.Fields{"vertices": []geom.Point{{X: -5, Y: -5}, {X: 5, Y: -5}, {X: 0, Y: 5}}, "dx": 1, "dy": 0}))
 	check(t, w.Step(3))
-	f := film.Film{World: w}
+	f := frames.Builder{World: w}
 	if field := must(f.Now()).Field; field != geom.Around(geom.Point{}, 6) {
 		t.Errorf("field = %v", field)
 	}
@@ -118,8 +119,8 @@ func TestFramesStayWithinTheLimit(t *testing.T) {
 	check(t, w.SetRule("max_steps", 1e6))
 	for _, time := range []int{0, 1, 1999, 2000, 3998, 3999, 50_000} {
 		check(t, w.Step(time-w.Time()))
-		times := film.Times(w, film.Stride(w, film.MaxFrames))
-		if len(times) > film.MaxFrames || len(times) < min(time+1, 1000) || times[0] != 0 || times[len(times)-1] != time || !slices.IsSorted(times) {
+		times := frames.Times(w, frames.Stride(w, frames.Max))
+		if len(times) > frames.Max || len(times) < min(time+1, 1000) || times[0] != 0 || times[len(times)-1] != time || !slices.IsSorted(times) {
 			t.Errorf("time %d: %d frames, from %d to %d", time, len(times), times[0], times[len(times)-1])
 		}
 	}

@@ -5,16 +5,17 @@ import (
 	"math"
 	"time"
 
-	"simrepl/sim/draw"
-	"simrepl/sim/film"
-	"simrepl/sim/page"
+	"simrepl/sim/render/frames"
+	"simrepl/sim/render/internal/draw"
+	"simrepl/sim/render/page"
+	"simrepl/sim/scene"
 	"simrepl/sim/words"
 )
 
 // present returns the picture of the world as it is now, and its pixels to the
 // unit. Later pictures get the same size.
 func (j *job) present(usualScale float64) (p *draw.Picture, scale float64, err error) {
-	s, err := j.film.Now()
+	s, err := j.frames.Now()
 	if err != nil {
 		return nil, 0, err
 	}
@@ -38,7 +39,7 @@ func (j *job) present(usualScale float64) (p *draw.Picture, scale float64, err e
 }
 
 // titled gives a scene the export's title, and tells of the first that was thinned.
-func (j *job) titled(s *draw.Scene) *draw.Scene {
+func (j *job) titled(s *scene.Scene) *scene.Scene {
 	if note := s.Thinned(); note != "" && !j.thinned {
 		j.thinned = true
 		j.Note(note)
@@ -52,11 +53,11 @@ func (j *job) svg() error {
 	if err != nil {
 		return err
 	}
-	return p.WriteSVG(j.out, j.Theme, scale)
+	return p.WriteSVG(j.out, j.theme(), scale)
 }
 
 func (j *job) raster(scale float64) *draw.Raster {
-	r := &draw.Raster{Theme: j.Theme, Scale: scale, Spend: j.w.Spend}
+	r := &draw.Raster{Theme: j.theme(), Scale: scale, Spend: j.w.Spend}
 	if meter, ok := j.w.Meter.(interface{ Reserve(bytes int) error }); ok {
 		r.Reserve = meter.Reserve
 	}
@@ -75,18 +76,18 @@ func (j *job) png() error {
 func (j *job) frameTimes(every, shapes int) []int {
 	// Unless told how often, a crowded world gets fewer frames, to keep the file of a size that opens.
 	const mostShapes, leastFrames = 400_000, 50
-	frames := film.MaxFrames
+	limit := frames.Max
 	if j.Every == 0 {
-		frames = min(frames, max(leastFrames, mostShapes/max(shapes, 1)))
+		limit = min(limit, max(leastFrames, mostShapes/max(shapes, 1)))
 	}
-	if stride := film.Stride(j.w, frames); stride > every {
+	if stride := frames.Stride(j.w, limit); stride > every {
 		every = stride
-		j.Note(fmt.Sprintf("showing one step in %d, to keep to %d frames", every, frames))
+		j.Note(fmt.Sprintf("showing one step in %d, to keep to %d frames", every, limit))
 	}
 	if j.w.Time() == 0 {
 		j.Note("the world is at time 0, so there is only one frame: run it first")
 	}
-	times := film.Times(j.w, every)
+	times := frames.Times(j.w, every)
 	if len(times) < j.w.Time()/every {
 		j.noteDropped()
 	}
@@ -108,7 +109,7 @@ func (j *job) gif() error {
 	gif := draw.NewGIF(j.out, j.raster(scale))
 	gif.Expect(last)
 	frame := 0
-	err = j.film.Scenes(times, func(s *draw.Scene) error {
+	err = j.frames.Scenes(times, func(s *scene.Scene) error {
 		pause := shown
 		if frame++; frame == len(times) {
 			pause = max(shown, lastPause)
@@ -126,7 +127,7 @@ func (j *job) gif() error {
 
 func (j *job) html() error {
 	const mostLines, mostInspected = 5000, 40
-	s, err := j.film.Now()
+	s, err := j.frames.Now()
 	if err != nil {
 		return err
 	}
@@ -134,7 +135,7 @@ func (j *job) html() error {
 	var inspected []int
 	for _, kind := range j.w.Game().Bodies {
 		for id := range min(j.w.Len(kind.ID()), mostInspected+1) {
-			inspected = append(inspected, j.w.Body(kind.ID(), id).Number())
+			inspected = append(inspected, scene.Number(j.w.Body(kind.ID(), id)))
 		}
 	}
 	if len(inspected) > mostInspected {
@@ -146,7 +147,7 @@ func (j *job) html() error {
 	return page.WriteRecording(j.out, words.Printable(j.Title), times, j.Speed, func(add func([]byte) error) ([]byte, error) {
 		var frame []byte
 		done := 0
-		err := j.film.Scenes(times, func(s *draw.Scene) error {
+		err := j.frames.Scenes(times, func(s *scene.Scene) error {
 			done++
 			j.Progress(done, len(times))
 			frame = page.AppendFrame(frame[:0], j.w, j.titled(s), &j.layout, inspected)

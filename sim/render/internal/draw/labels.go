@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"simrepl/sim/geom"
+	"simrepl/sim/scene"
 )
 
-const maxLabels = 3 * Crowd
+const maxLabels = 3 * scene.Crowd
 
 type label struct {
-	shape  *Shape
+	shape  *scene.Shape
 	around geom.Box
 }
 
@@ -45,7 +46,7 @@ func (p *placer) placeLabels(slots *labelSlots) []Item {
 	var taken []geom.Box
 	for _, g := range p.groups {
 		for _, item := range g.Items {
-			if item.Kind == Text && len(taken) < maxLabels {
+			if item.Kind == scene.Text && len(taken) < maxLabels {
 				taken = append(taken, p.textBox(item.At, pt(item.Width, p.em)))
 			}
 		}
@@ -86,17 +87,17 @@ func (p *placer) placeLabels(slots *labelSlots) []Item {
 		now[key], taken = best, append(taken, bestBox)
 		at, color := middle(bestBox), l.shape.Stroke
 		if !p.inTerminal() {
-			color = color.Deep()
+			color = color.In(scene.Deep)
 			if best >= len(sides) {
 				end := clamp(middle(l.around), bestBox)
-				leaders = append(leaders, line(color.Soft(), p.em/16, clamp(end, l.around), end))
+				leaders = append(leaders, line(color.In(scene.Soft), p.em/16, clamp(end, l.around), end))
 			}
-			if best > 0 || l.shape.Fill&tones != wash {
+			if best > 0 || l.shape.Fill.Tone() != scene.Wash {
 				reach := pt(max(0, size.X-size.Y)/2, 0)
-				items = append(items, line(Field.toned(veil), size.Y, at.Sub(reach), at.Add(reach)))
+				items = append(items, line(scene.Field.In(scene.Veil), size.Y, at.Sub(reach), at.Add(reach)))
 			}
 		}
-		items = append(items, Item{Kind: Text, Text: text, At: at, Size: p.em, Width: width, Fill: color})
+		items = append(items, Item{Kind: scene.Text, Text: text, At: at, Size: p.em, Width: width, Fill: color})
 	}
 	*slots = now
 	return append(leaders, items...)
@@ -135,7 +136,7 @@ func (p *placer) slotBox(l label, slot int, size geom.Point, panel geom.Box) (ge
 	half, centre := l.around.Max.Sub(l.around.Min).Scale(0.5), middle(l.around)
 	if side == (geom.Point{}) {
 		b := p.textBox(centre, size)
-		return b, ring == 0 && l.shape.Face == NoFace && size.X < 1.6*half.X && size.Y < half.Y && within(b, panel)
+		return b, ring == 0 && l.shape.Face == nil && size.X < 1.6*half.X && size.Y < half.Y && within(b, panel)
 	}
 	if side.X != 0 && side.Y != 0 {
 		half = half.Scale(0.75)
@@ -171,13 +172,13 @@ func (p *placer) clutter() clutter {
 				extent = bounds(item.Points)
 			}
 			switch {
-			case item.Kind == Line:
+			case item.Kind == scene.Line:
 				item.edges(func(a, b geom.Point) {
 					if segments++; segments < mostSegments {
 						walk(a, b, c.cell, func(at geom.Point) { c.raise(geom.Around(at, 0), lineWeight) })
 					}
 				})
-			case item.Kind != Text && extent.Max.X-extent.Min.X < 12*p.em:
+			case item.Kind != scene.Text && extent.Max.X-extent.Min.X < 12*p.em:
 				c.raise(extent, bodyWeight)
 			}
 		}

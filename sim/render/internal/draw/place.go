@@ -5,11 +5,8 @@ import (
 	"slices"
 
 	"simrepl/sim/geom"
+	"simrepl/sim/scene"
 )
-
-// Crowd is how many shapes a layer can have before labels, arrows and faces
-// would hide more than they tell.
-const Crowd = 40
 
 // A viewport maps the field onto one panel.
 type viewport struct {
@@ -28,7 +25,7 @@ func (v viewport) project(p geom.Point) geom.Point {
 
 // A placer turns the shapes of one frame into items.
 type placer struct {
-	scene  *Scene
+	scene  *scene.Scene
 	views  []viewport
 	groups []Group // one a panel
 	size   geom.Point
@@ -38,9 +35,9 @@ type placer struct {
 	points []geom.Point // the block that items' points are cut from
 }
 
-func newPlacer(s *Scene, boxes []geom.Box, size geom.Point, em float64, face *typeface) *placer {
+func newPlacer(s *scene.Scene, boxes []geom.Box, size geom.Point, em float64, face *typeface) *placer {
 	p := &placer{scene: s, size: size, em: em, face: face}
-	field := s.field()
+	field := shownField(s)
 	extent := field.Max.Sub(field.Min)
 	for _, b := range boxes {
 		scale := pt((b.Max.X-b.Min.X)/extent.X, (b.Max.Y-b.Min.Y)/extent.Y)
@@ -48,7 +45,7 @@ func newPlacer(s *Scene, boxes []geom.Box, size geom.Point, em float64, face *ty
 			scale.Y = -scale.Y
 		}
 		p.views = append(p.views, viewport{field, b, scale})
-		p.groups = append(p.groups, Group{Clip: b, Items: make([]Item, 0, s.kept/len(boxes)+8)})
+		p.groups = append(p.groups, Group{Clip: b, Items: make([]Item, 0, s.Len()/len(boxes)+8)})
 	}
 	return p
 }
@@ -60,10 +57,10 @@ func (p *placer) add(panel int, item Item) {
 }
 
 func (p *placer) placeShapes() {
-	for layer := range layerCount {
+	for layer := range scene.LayerCount {
 		shapes := p.scene.Shapes(layer)
 		// Symbols and strokes shrink as the crowd grows.
-		weight := max(0.2, min(1, math.Pow(Crowd/float64(max(1, len(shapes))), 0.35)))
+		weight := max(0.2, min(1, math.Pow(scene.Crowd/float64(max(1, len(shapes))), 0.35)))
 		named := 0
 		for i := range shapes {
 			if shapes[i].Label != "" {
@@ -76,7 +73,7 @@ func (p *placer) placeShapes() {
 				continue
 			}
 			extent, visible := p.place(s, layer, weight)
-			if visible && s.Label != "" && s.Kind != Text && (named <= Crowd || slices.Contains(p.scene.Notable, s.Body)) {
+			if visible && s.Label != "" && s.Kind != scene.Text && (named <= scene.Crowd || slices.Contains(p.scene.Notable, s.Body)) {
 				p.labels = append(p.labels, label{shape: s, around: extent})
 			}
 		}
@@ -84,17 +81,17 @@ func (p *placer) placeShapes() {
 }
 
 // place adds the items of one shape, and returns the box that it takes up.
-func (p *placer) place(s *Shape, layer Layer, weight float64) (extent geom.Box, visible bool) {
+func (p *placer) place(s *scene.Shape, layer scene.Layer, weight float64) (extent geom.Box, visible bool) {
 	v := p.views[s.Panel]
 	item := Item{Kind: s.Kind, Stroke: s.Stroke, Fill: s.Fill, Width: max(1, p.em/9*weight), Body: s.Body}
 	switch s.Kind {
-	case Polygon, Line:
+	case scene.Polygon, scene.Line:
 		if len(s.Points) == 0 {
 			return extent, false
 		}
 		item.Points = p.projectAll(v, s)
 		extent = bounds(item.Points)
-	case Circle:
+	case scene.Circle:
 		item.At, item.Size = v.project(s.At), s.Radius*v.scale.X
 		extent = geom.Around(item.At, item.Size)
 	default:
@@ -106,31 +103,31 @@ func (p *placer) place(s *Shape, layer Layer, weight float64) (extent geom.Box, 
 	}
 
 	radius := max(extent.Max.X-extent.Min.X, extent.Max.Y-extent.Min.Y) / 2
-	if layer != Custom && weight < 0.5 && radius < p.em/2 && s.Fill != None && !p.inTerminal() {
+	if layer != scene.Custom && weight < 0.5 && radius < p.em/2 && s.Fill != scene.None && !p.inTerminal() {
 		// In a throng, small shapes read better as plain spots, and paint in half the time.
-		if item.Stroke = None; s.Fill&tones == wash {
-			item.Fill = s.Fill.Soft()
+		if item.Stroke = scene.None; s.Fill.Tone() == scene.Wash {
+			item.Fill = s.Fill.In(scene.Soft)
 		}
 	}
-	switch least := s.Symbol.radius() * p.em * weight; {
-	case s.Kind == Text:
+	switch least := symbolRadius(s.Symbol) * p.em * weight; {
+	case s.Kind == scene.Text:
 		p.addText(s, item.At)
-	case s.Kind == Mark || radius < least && !p.inTerminal() || s.Symbol != NoSymbol && p.inTerminal() && radius < 1.5:
+	case s.Kind == scene.Mark || radius < least && !p.inTerminal() || s.Symbol != scene.NoSymbol && p.inTerminal() && radius < 1.5:
 		extent = geom.Around(middle(extent), least)
 		p.addSymbol(s, middle(extent), least, weight == 1)
-	case s.Kind == Circle:
+	case s.Kind == scene.Circle:
 		p.add(s.Panel, tame(item, v.box))
-		if s.Face != NoFace && !p.inTerminal() && radius >= 0.36*p.em && radius < 20*p.em && weight > 0.6 {
+		if s.Face != nil && !p.inTerminal() && radius >= 0.36*p.em && radius < 20*p.em && weight > 0.6 {
 			p.addFace(s, item.At, radius, v.direction(s.Heading))
 		}
 	default:
 		if reach := grow(v.box, 2*p.em); !within(extent, reach) {
-			item.Points = clipEdges(item.Points, reach, s.Kind == Polygon)
+			item.Points = clipEdges(item.Points, reach, s.Kind == scene.Polygon)
 		}
 		if len(item.Points) == 0 {
 			return extent, false
 		}
-		if s.Kind == Line {
+		if s.Kind == scene.Line {
 			item.Width *= 1.25
 			extent = geom.Around(item.Points[0].Add(item.Points[len(item.Points)-1]).Scale(0.5), item.Width)
 		}
@@ -139,7 +136,7 @@ func (p *placer) place(s *Shape, layer Layer, weight float64) (extent geom.Box, 
 	if s.Heading != (geom.Point{}) && !s.Resting && weight == 1 && !p.inTerminal() && v.box.Contains(middle(extent)) && radius < 20*p.em {
 		p.addArrow(s, extent, v.direction(s.Heading))
 	}
-	return extent, layer != Trails
+	return extent, layer != scene.Trails
 }
 
 // direction returns the unit vector in the picture for a heading in the field, or one to the right.
@@ -152,7 +149,7 @@ func (v viewport) direction(heading geom.Point) geom.Point {
 }
 
 // projectAll returns a shape's points in the picture, less those too close to the last to matter.
-func (p *placer) projectAll(v viewport, s *Shape) []geom.Point {
+func (p *placer) projectAll(v viewport, s *scene.Shape) []geom.Point {
 	if cap(p.points)-len(p.points) < len(s.Points) {
 		p.points = make([]geom.Point, 0, max(len(s.Points), 512))
 	}
@@ -192,15 +189,15 @@ func (p *placer) measure(text string, size, room float64) (string, float64) {
 	return text, ems * size
 }
 
-func (p *placer) addText(s *Shape, at geom.Point) {
+func (p *placer) addText(s *scene.Shape, at geom.Point) {
 	text, width := p.measure(s.Label, p.em, p.size.X)
-	p.add(s.Panel, Item{Kind: Text, Text: text, At: at, Size: p.em, Width: width, Fill: s.Stroke})
+	p.add(s.Panel, Item{Kind: scene.Text, Text: text, At: at, Size: p.em, Width: width, Fill: s.Stroke})
 }
 
-func (p *placer) addArrow(s *Shape, extent geom.Box, toward geom.Point) {
+func (p *placer) addArrow(s *scene.Shape, extent geom.Box, toward geom.Point) {
 	v, centre := p.views[s.Panel], middle(extent)
 	reach := (extent.Max.X - extent.Min.X) / 2
-	if s.Kind == Polygon && reach > p.em/2 {
+	if s.Kind == scene.Polygon && reach > p.em/2 {
 		reach = 0
 		var sum geom.Point
 		for _, point := range s.Points {
@@ -215,7 +212,7 @@ func (p *placer) addArrow(s *Shape, extent geom.Box, toward geom.Point) {
 	at := func(along, across float64) geom.Point {
 		return turned(centre, toward, 1, reach+along*p.em, across*p.em)
 	}
-	p.add(s.Panel, Item{Kind: Polygon, Fill: s.Stroke, Points: []geom.Point{at(0.85, 0), at(0.3, 0.26), at(0.42, 0), at(0.3, -0.26)}})
+	p.add(s.Panel, Item{Kind: scene.Polygon, Fill: s.Stroke, Points: []geom.Point{at(0.85, 0), at(0.3, 0.26), at(0.42, 0), at(0.3, -0.26)}})
 }
 
 // turned returns the point at (along, across), times scale, in the frame at origin that faces toward.

@@ -8,6 +8,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"simrepl/sim/geom"
+	"simrepl/sim/scene"
 )
 
 // A character cell holds this many Braille dots, which are about square.
@@ -26,15 +27,15 @@ type cell struct {
 	text  string // covers the dots
 	wide  bool   // the second half of the character to the left
 	dots  uint8
-	color Color
+	color scene.Color
 }
 
 func runeCells(r rune) float64 { return float64(runewidth.RuneWidth(r)) }
 
 // Draw returns the lines that show a scene.
-func (t *Terminal) Draw(s *Scene) []string {
+func (t *Terminal) Draw(s *scene.Scene) []string {
 	columns, rows := min(max(t.Columns, 20), 1000), min(max(t.Rows, 9), 500)
-	field := s.field()
+	field := shownField(s)
 	extent, room := field.Max.Sub(field.Min), pt(float64(columns*cellWidth), float64((rows-2)*cellHeight))
 	before, after := pt(cellWidth, cellHeight), pt(cellWidth, cellHeight)
 	if len(s.Panels) > 0 {
@@ -55,7 +56,7 @@ func (t *Terminal) Draw(s *Scene) []string {
 
 	boxes := tiles.boxes(n, pt(0, cellHeight), false)
 	for i := range boxes {
-		var panel *Panel
+		var panel *scene.Panel
 		if len(s.Panels) > 0 {
 			panel = &s.Panels[i]
 		}
@@ -70,49 +71,49 @@ func (t *Terminal) Draw(s *Scene) []string {
 		}
 	}
 
-	used := t.write(0, 0, s.Title, columns, Ink)
-	used += 2 + t.write(used+2, 0, s.Status, columns-used-2, None)
+	used := t.write(0, 0, s.Title, columns, scene.Ink)
+	used += 2 + t.write(used+2, 0, s.Status, columns-used-2, scene.None)
 	for _, entry := range s.Key {
-		used += 3 + t.write(used+3, 0, entry.Symbol.glyph()+" "+entry.Label, columns, Gray)
+		used += 3 + t.write(used+3, 0, symbolGlyph(entry.Symbol)+" "+entry.Label, columns, scene.Gray)
 	}
-	t.write(0, len(t.cells)-1, s.Caption, columns, None)
-	if note := s.note(n); note != "" {
+	t.write(0, len(t.cells)-1, s.Caption, columns, scene.None)
+	if note := s.Note(n); note != "" {
 		t.cells[len(t.cells)-1] = make([]cell, columns)
-		t.write(0, len(t.cells)-1, "("+note+")", columns, Gray)
+		t.write(0, len(t.cells)-1, "("+note+")", columns, scene.Gray)
 	}
 	return t.lines()
 }
 
 // border frames a panel. On the frame stand its neighbours' names, or else the field's coordinates.
-func (t *Terminal) border(b geom.Box, panel *Panel, s *Scene) {
+func (t *Terminal) border(b geom.Box, panel *scene.Panel, s *scene.Scene) {
 	left, right := int(b.Min.X)/cellWidth-1, int(b.Max.X)/cellWidth
 	top, bottom := int(b.Min.Y)/cellHeight-1, int(b.Max.Y)/cellHeight
 	width, height := right-left-1, bottom-top-1
-	t.write(left, top, "╭"+strings.Repeat("─", width)+"╮", width+2, Grid)
-	t.write(left, bottom, "╰"+strings.Repeat("─", width)+"╯", width+2, Grid)
+	t.write(left, top, "╭"+strings.Repeat("─", width)+"╮", width+2, scene.Grid)
+	t.write(left, bottom, "╰"+strings.Repeat("─", width)+"╯", width+2, scene.Grid)
 	for y := top + 1; y < bottom; y++ {
-		t.write(left, y, "│", 1, Grid)
-		t.write(right, y, "│", 1, Grid)
+		t.write(left, y, "│", 1, scene.Grid)
+		t.write(right, y, "│", 1, scene.Grid)
 	}
 	if panel == nil {
-		field := s.field()
+		field := shownField(s)
 		near, far := top, bottom
 		if s.YUp {
 			near, far = bottom, top
 		}
-		t.write(left+1, near, coordinates(field.Min), width, Gray)
-		t.write(max(left+1, right-len(coordinates(field.Max))), far, coordinates(field.Max), width, Gray)
+		t.write(left+1, near, coordinates(field.Min), width, scene.Gray)
+		t.write(max(left+1, right-len(coordinates(field.Max))), far, coordinates(field.Max), width, scene.Gray)
 		return
 	}
 	used := t.write(left+1, top-1, panel.Title, width+1, panel.Color)
 	if len(panel.Note) <= width-used {
-		t.write(left+used+2, top-1, panel.Note, width-used, Gray)
+		t.write(left+used+2, top-1, panel.Note, width-used, scene.Gray)
 	}
-	for y, sign := range map[int]Sign{top: panel.Up, bottom: panel.Down} {
+	for y, sign := range map[int]scene.Sign{top: panel.Up, bottom: panel.Down} {
 		text, cells := shorten(sign.Text, float64(width), runeCells)
 		t.write(left+1+(width-int(cells))/2, y, text, width, sign.Color)
 	}
-	for x, sign := range map[int]Sign{left: panel.Left, right: panel.Right} {
+	for x, sign := range map[int]scene.Sign{left: panel.Left, right: panel.Right} {
 		text, letters := shorten(sign.Text, float64(height), func(rune) float64 { return 1 })
 		for i, r := range []rune(text) {
 			if runeCells(r) == 1 {
@@ -123,7 +124,7 @@ func (t *Terminal) border(b geom.Box, panel *Panel, s *Scene) {
 }
 
 // write puts as much of a text as fits in room cells at a cell, and returns how many it took.
-func (t *Terminal) write(x, y int, text string, room int, color Color) int {
+func (t *Terminal) write(x, y int, text string, room int, color scene.Color) int {
 	if y < 0 || y >= len(t.cells) || x < 0 {
 		return 0
 	}
@@ -168,12 +169,12 @@ func (t *Terminal) item(item *Item, clip geom.Box) {
 		}
 	}
 	switch item.Kind {
-	case Text:
+	case scene.Text:
 		x := int(math.Round(max(item.At.X-item.Width/2, clip.Min.X)/cellWidth - 0.001))
 		t.write(x, int(item.At.Y)/cellHeight, item.Text, int(math.Ceil(clip.Max.X/cellWidth))-x, item.Fill)
-	case Circle:
+	case scene.Circle:
 		dot(item.At.Add(pt(item.Size, 0)))
-		solid := item.Fill != None && item.Fill&tones == 0 && item.Size < 4*cellHeight
+		solid := item.Fill != scene.None && item.Fill.Tone() == scene.Plain && item.Size < 4*cellHeight
 		area := geom.Around(item.At, item.Size+1)
 		from, to := clamp(area.Min, clip), clamp(area.Max, clip)
 		for y := math.Floor(from.Y) + 0.5; y < to.Y; y++ {
@@ -186,11 +187,11 @@ func (t *Terminal) item(item *Item, clip geom.Box) {
 				}
 			}
 		}
-	case Line:
+	case scene.Line:
 		count := 0
 		item.edges(func(a, b geom.Point) {
 			walk(a, b, 1, func(at geom.Point) {
-				if count++; color&tones != soft || count%2 == 0 { // trails are dotted
+				if count++; color.Tone() != scene.Soft || count%2 == 0 { // trails are dotted
 					dot(at)
 				}
 			})
@@ -207,7 +208,7 @@ func (t *Terminal) lines() []string {
 			row = row[:len(row)-1]
 		}
 		var b strings.Builder
-		pen := None
+		pen := scene.None
 		for _, c := range row {
 			if t.Color && c.color != pen && c != (cell{}) {
 				pen = c.color
@@ -222,8 +223,8 @@ func (t *Terminal) lines() []string {
 				b.WriteByte(' ')
 			}
 		}
-		if pen != None {
-			b.WriteString(escape(None))
+		if pen != scene.None {
+			b.WriteString(escape(scene.None))
 		}
 		lines[y] = b.String()
 	}
@@ -232,20 +233,20 @@ func (t *Terminal) lines() []string {
 
 // escape returns the code for a colour. It keeps to the 256 that terminals
 // share, and to shades that show on a light or a dark background.
-func escape(c Color) string {
-	switch c = c.base(); {
-	case c == None:
+func escape(c scene.Color) string {
+	switch c = c.In(scene.Plain); {
+	case c == scene.None:
 		return "\x1b[0m"
-	case c == Ink:
+	case c == scene.Ink:
 		return "\x1b[0;1m"
-	case c&fixed != 0:
+	case isFixed(c):
 		v := Light.NRGBA(c)
 		level := func(v uint8) int { return max(0, int(v)-35) / 40 }
 		return fmt.Sprintf("\x1b[0;38;5;%dm", 16+36*level(v.R)+6*level(v.G)+level(v.B))
 	}
-	codes := [paletteSize]int{
-		Paper: 250, Field: 250, Grid: 242, Gray: 245, Blue: 32, Red: 202, Green: 36,
-		Purple: 175, Orange: 214, Cyan: 74, Yellow: 178, Brown: 137,
+	codes := [scene.PaletteSize]int{
+		scene.Paper: 250, scene.Field: 250, scene.Grid: 242, scene.Gray: 245, scene.Blue: 32, scene.Red: 202, scene.Green: 36,
+		scene.Purple: 175, scene.Orange: 214, scene.Cyan: 74, scene.Yellow: 178, scene.Brown: 137,
 	}
 	return fmt.Sprintf("\x1b[0;38;5;%dm", codes[c])
 }

@@ -3,6 +3,8 @@ package draw
 import (
 	"encoding/json"
 	"strconv"
+
+	"simrepl/sim/scene"
 )
 
 // AppendJSON appends the picture in the compact form that the web page draws:
@@ -14,10 +16,10 @@ import (
 // the text for a text. Stroke and fill are indexes of colors, where 0 is none
 // and 1 the paper.
 func (p *Picture) AppendJSON(b []byte) []byte {
-	colors := []Color{None, Paper}
-	indexes := map[Color]int{None: 0, Paper: 1}
+	colors := []scene.Color{scene.None, scene.Paper}
+	indexes := map[scene.Color]int{scene.None: 0, scene.Paper: 1}
 	integer := func(v int) { b = append(strconv.AppendInt(b, int64(v), 10), ',') }
-	color := func(c Color) {
+	color := func(c scene.Color) {
 		i, known := indexes[c]
 		if !known {
 			i, indexes[c], colors = len(colors), len(colors), append(colors, c)
@@ -44,12 +46,12 @@ func (p *Picture) AppendJSON(b []byte) []byte {
 			color(item.Stroke)
 			color(item.Fill)
 			b = append(appendTenths(b, item.Width), ',')
-			if item.Kind == Polygon || item.Kind == Line {
+			if item.Kind == scene.Polygon || item.Kind == scene.Line {
 				b = appendPoints(b, item.Points...)
 			} else {
 				b = appendTenths(append(appendPoints(b, item.At), ','), item.Size)
 			}
-			if item.Kind == Text {
+			if item.Kind == scene.Text {
 				b = append(b, ',')
 				integer(int(item.Align))
 				text, _ := json.Marshal(item.Text) // a string always can be

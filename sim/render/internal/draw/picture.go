@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"simrepl/sim/geom"
+	"simrepl/sim/scene"
 )
 
 // A Picture is a scene laid out, in units of about a pixel, with y pointing
@@ -44,9 +45,9 @@ const (
 // An Item is a circle, polygon, line or text in a picture. Lines have round
 // ends and corners; text has the Fill colour and is centred vertically.
 type Item struct {
-	Kind         Kind
+	Kind         scene.Kind
 	Align        Align
-	Stroke, Fill Color
+	Stroke, Fill scene.Color
 	Width        float64 // of the stroke, or of the text
 	At           geom.Point
 	Size         float64 // a circle's radius, or a text's em
@@ -74,11 +75,6 @@ func middle(b geom.Box) geom.Point { return b.Min.Add(b.Max).Scale(0.5) }
 
 func within(inner, outer geom.Box) bool {
 	return outer.Contains(inner.Min) && outer.Contains(inner.Max)
-}
-
-// Corners returns the outline of a box.
-func Corners(b geom.Box) []geom.Point {
-	return []geom.Point{b.Min, pt(b.Max.X, b.Min.Y), b.Max, pt(b.Min.X, b.Max.Y)}
 }
 
 func bounds(points []geom.Point) geom.Box {
@@ -140,7 +136,7 @@ func (a *Item) edges(visit func(from, to geom.Point)) {
 	for i := 1; i < len(a.Points); i++ {
 		visit(a.Points[i-1], a.Points[i])
 	}
-	if a.Kind == Polygon && len(a.Points) > 2 {
+	if a.Kind == scene.Polygon && len(a.Points) > 2 {
 		visit(a.Points[len(a.Points)-1], a.Points[0])
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"io"
 	"slices"
 	"time"
+
+	"simrepl/sim/scene"
 )
 
 // A GIF writes a looping animation one frame at a time, each holding only the
@@ -25,7 +27,7 @@ type GIF struct {
 
 	palette []color.NRGBA
 	global  int // how much of the palette is in the file's header
-	ramped  map[Color]bool
+	ramped  map[scene.Color]bool
 	nearest [1 << 14]struct {
 		pixel uint32
 		index uint8
@@ -37,13 +39,13 @@ const unchanged = 255
 
 // NewGIF returns a writer of frames that the raster paints. They must all be the same size.
 func NewGIF(w io.Writer, raster *Raster) *GIF {
-	g := &GIF{file: w, raster: raster, ramped: map[Color]bool{}}
+	g := &GIF{file: w, raster: raster, ramped: map[scene.Color]bool{}}
 	theme := raster.Theme
-	g.palette = []color.NRGBA{theme.NRGBA(Field), theme.NRGBA(Paper), theme.NRGBA(Grid), theme.NRGBA(white)}
-	g.ramp(theme.NRGBA(Paper), theme.NRGBA(Ink), 6)
-	for c := Ink; c < paletteSize; c++ {
-		g.ramp(theme.NRGBA(Field), theme.NRGBA(c), 8)
-		g.ramp(theme.NRGBA(Field), theme.NRGBA(c.Deep()), 5)
+	g.palette = []color.NRGBA{theme.NRGBA(scene.Field), theme.NRGBA(scene.Paper), theme.NRGBA(scene.Grid), theme.NRGBA(scene.RGB(0xffffff))}
+	g.ramp(theme.NRGBA(scene.Paper), theme.NRGBA(scene.Ink), 6)
+	for c := scene.Ink; c < scene.PaletteSize; c++ {
+		g.ramp(theme.NRGBA(scene.Field), theme.NRGBA(c), 8)
+		g.ramp(theme.NRGBA(scene.Field), theme.NRGBA(c.In(scene.Deep)), 5)
 	}
 	const levels = 3 // a coarse cube for whatever else turns up
 	for i := range levels * levels * levels {
@@ -66,10 +68,10 @@ func (g *GIF) Expect(p *Picture) {
 	theme := g.raster.Theme
 	for _, group := range p.Groups {
 		for i := range group.Items {
-			for _, c := range [...]Color{group.Items[i].Fill.base(), group.Items[i].Stroke.base()} {
-				if c&fixed != 0 && len(g.palette) < unchanged && !g.ramped[c] {
+			for _, c := range [...]scene.Color{group.Items[i].Fill.In(scene.Plain), group.Items[i].Stroke.In(scene.Plain)} {
+				if isFixed(c) && len(g.palette) < unchanged && !g.ramped[c] {
 					g.ramped[c] = true
-					g.ramp(theme.NRGBA(Field), theme.NRGBA(c), 4)
+					g.ramp(theme.NRGBA(scene.Field), theme.NRGBA(c), 4)
 					clear(g.nearest[:])
 				}
 			}

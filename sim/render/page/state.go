@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	"simrepl/sim"
-	"simrepl/sim/draw"
 	"simrepl/sim/geom"
+	"simrepl/sim/render/internal/draw"
+	"simrepl/sim/scene"
 	"simrepl/sim/words"
 )
 
@@ -21,6 +22,9 @@ const (
 	longestLine = 4000 // bytes
 	longestData = 200
 )
+
+// A Layout lays out the successive frames of one world.
+type Layout = draw.Layout
 
 type details struct {
 	Title  string      `json:"title"`
@@ -44,14 +48,14 @@ type rule struct {
 
 // AppendFrame appends the JSON of a world as it is now, with its scene and the
 // fields of the bodies that have the given numbers.
-func AppendFrame(dst []byte, w *sim.World, s *draw.Scene, layout *draw.Layout, inspected []int) []byte {
+func AppendFrame(dst []byte, w *sim.World, s *scene.Scene, layout *Layout, inspected []int) []byte {
 	all := map[int]details{}
 	for _, number := range inspected {
-		if b, ok := w.Numbered(number); ok {
+		if b, ok := scene.Numbered(w, number); ok {
 			all[number] = describe(b)
 		}
 	}
-	head, _ := json.Marshal(map[string]any{"time": w.Time(), "outcome": w.Outcome(), "note": s.Note(), "details": all}) // only text and integers
+	head, _ := json.Marshal(map[string]any{"time": w.Time(), "outcome": w.Outcome(), "note": s.Note(len(s.Panels)), "details": all}) // only text and integers
 	dst = append(append(dst, head[:len(head)-1]...), `,"picture":`...)
 	layout.Bare = true
 	return append(layout.Picture(s).AppendJSON(dst), '}')

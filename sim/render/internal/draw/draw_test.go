@@ -20,17 +20,20 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"simrepl/sim/geom"
+	"simrepl/sim/scene"
 )
 
-func newScene() *Scene { return &Scene{Title: "Title", Status: "Time 0", Field: box(0, 0, 1000, 1000)} }
+func newScene() *scene.Scene {
+	return &scene.Scene{Title: "Title", Status: "Time 0", Field: box(0, 0, 1000, 1000)}
+}
 
-func disc(x, y float64, name string) Shape {
-	return Shape{Kind: Circle, At: pt(x, y), Radius: 20, Stroke: Blue, Fill: Blue, Label: name}
+func disc(x, y float64, name string) scene.Shape {
+	return scene.Shape{Kind: scene.Circle, At: pt(x, y), Radius: 20, Stroke: scene.Blue, Fill: scene.Blue, Label: name}
 }
 
 func labelsOf(p *Picture) (labels []Item) {
 	for _, item := range p.Groups[len(p.Groups)-1].Items {
-		if item.Kind == Text {
+		if item.Kind == scene.Text {
 			labels = append(labels, item)
 		}
 	}
@@ -42,7 +45,7 @@ func TestLabelsKeepClearAndInside(t *testing.T) {
 	for range 50 {
 		s := newScene()
 		for i := range 12 {
-			s.Add(Still, disc(float64(random.Intn(500)), float64(random.Intn(500)), fmt.Sprint("Name ", i)))
+			s.Add(scene.Still, disc(float64(random.Intn(500)), float64(random.Intn(500)), fmt.Sprint("Name ", i)))
 		}
 		p := (&Layout{Bare: true}).Picture(s)
 		var boxes []geom.Box
@@ -64,7 +67,7 @@ func TestACrowdNamesOnlyItsNotables(t *testing.T) {
 	for i := range 100 {
 		shape := disc(float64(i%10*100+50), float64(i/10*100+50), fmt.Sprint("n", i))
 		shape.Body = i + 1
-		s.Add(Still, shape)
+		s.Add(scene.Still, shape)
 	}
 	s.Notable = []int{56}
 	if labels := labelsOf((&Layout{Bare: true}).Picture(s)); len(labels) != 1 || labels[0].Text != "n55" {
@@ -76,7 +79,7 @@ func TestYPointsAsTheSceneSays(t *testing.T) {
 	for _, up := range []bool{false, true} {
 		s := newScene()
 		s.YUp = up
-		s.Add(Still, disc(500, 900, ""))
+		s.Add(scene.Still, disc(500, 900, ""))
 		p := new(Layout).Picture(s)
 		if high := p.Groups[1].Items[0].At.Y < p.Height/2; high != up {
 			t.Errorf("YUp = %v, but y = 900 is in the upper half: %v", up, high)
@@ -86,12 +89,12 @@ func TestYPointsAsTheSceneSays(t *testing.T) {
 
 func TestThinningSparesSmallLayers(t *testing.T) {
 	s := newScene()
-	s.Add(Moving, disc(1, 1, "bird"))
+	s.Add(scene.Moving, disc(1, 1, "bird"))
 	for i := range 100_000 {
-		s.Add(Still, disc(float64(i), 0, ""))
+		s.Add(scene.Still, disc(float64(i), 0, ""))
 	}
-	kept := s.Shapes(Still)
-	if s.Len() > MaxShapes || len(kept) < MaxShapes/2 || len(s.Shapes(Moving)) != 1 {
+	kept := s.Shapes(scene.Still)
+	if s.Len() > scene.MaxShapes || len(kept) < scene.MaxShapes/2 || len(s.Shapes(scene.Moving)) != 1 {
 		t.Fatalf("kept %d shapes, %d of them still", s.Len(), len(kept))
 	}
 	for i, shape := range kept {
@@ -109,9 +112,9 @@ func TestNamesStayText(t *testing.T) {
 	const shown = `</text><b>&\x1b[2J\u202e` + "\ufffd"
 	s := newScene()
 	s.Title, s.Caption = name, name
-	s.AddPanel(Panel{Title: name, Up: Sign{Text: name}, Left: Sign{Text: name}})
-	s.Add(Still, disc(500, 500, name))
-	s.Add(Custom, Shape{Kind: Text, At: pt(500, 100), Label: name, Stroke: Ink})
+	s.AddPanel(scene.Panel{Title: name, Up: scene.Sign{Text: name}, Left: scene.Sign{Text: name}})
+	s.Add(scene.Still, disc(500, 500, name))
+	s.Add(scene.Custom, scene.Shape{Kind: scene.Text, At: pt(500, 100), Label: name, Stroke: scene.Ink})
 
 	var svg bytes.Buffer
 	if err := new(Layout).Picture(s).WriteSVG(&svg, Light, 1); err != nil {
@@ -145,9 +148,9 @@ func TestGIFFramesMatchThePictures(t *testing.T) {
 	var want []*image.RGBA
 	for frame := range 4 {
 		s := newScene()
-		s.Add(Moving, disc(float64(100+200*min(frame, 2)), 500, "mover")) // the last frame is like the one before
+		s.Add(scene.Moving, disc(float64(100+200*min(frame, 2)), 500, "mover")) // the last frame is like the one before
 		if frame > 0 {
-			s.Add(Custom, Shape{Kind: Circle, At: pt(500, 200), Radius: 150, Fill: fixed | 0x8040c0})
+			s.Add(scene.Custom, scene.Shape{Kind: scene.Circle, At: pt(500, 200), Radius: 150, Fill: scene.RGB(0x8040c0)})
 		}
 		p := layout.Picture(s)
 		if err := writer.Frame(p, time.Second/30); err != nil {
@@ -182,20 +185,20 @@ func TestGIFFramesMatchThePictures(t *testing.T) {
 
 func TestRasterPaintsWhereShapesAre(t *testing.T) {
 	s := newScene()
-	s.Add(Still, Shape{Kind: Circle, At: pt(100, 100), Radius: 50, Fill: Red})
-	s.Add(Still, Shape{Kind: Circle, At: pt(300, 100), Radius: 50, Stroke: Green})
-	s.Add(Still, Shape{Kind: Polygon, Points: Corners(box(-1e15, 700, 2e15, 1e15)), Fill: Blue})
-	s.Add(Still, Shape{Kind: Line, Points: []geom.Point{pt(-1e6, -1e6), pt(650, 650)}, Stroke: Ink})
-	s.Add(Still, Shape{Kind: Circle, At: pt(1e9, 500), Radius: 1e9 - 950, Fill: Orange})
+	s.Add(scene.Still, scene.Shape{Kind: scene.Circle, At: pt(100, 100), Radius: 50, Fill: scene.Red})
+	s.Add(scene.Still, scene.Shape{Kind: scene.Circle, At: pt(300, 100), Radius: 50, Stroke: scene.Green})
+	s.Add(scene.Still, scene.Shape{Kind: scene.Polygon, Points: scene.Corners(box(-1e15, 700, 2e15, 1e15)), Fill: scene.Blue})
+	s.Add(scene.Still, scene.Shape{Kind: scene.Line, Points: []geom.Point{pt(-1e6, -1e6), pt(650, 650)}, Stroke: scene.Ink})
+	s.Add(scene.Still, scene.Shape{Kind: scene.Circle, At: pt(1e9, 500), Radius: 1e9 - 950, Fill: scene.Orange})
 	p := new(Layout).Picture(s)
 	painted, err := (&Raster{Scale: 2}).Paint(p)
 	if err != nil {
 		t.Fatal(err)
 	}
 	panel := p.Groups[1].Clip
-	for at, want := range map[geom.Point]Color{
-		pt(120, 80): Red, pt(300, 100): Field, pt(350, 100): Green, pt(250, 100): Green, pt(500, 750): Blue, pt(500, 690): Field,
-		pt(500, 500): Ink, pt(510, 500): Field, pt(960, 300): Orange, pt(940, 300): Field, pt(1020, 750): Paper,
+	for at, want := range map[geom.Point]scene.Color{
+		pt(120, 80): scene.Red, pt(300, 100): scene.Field, pt(350, 100): scene.Green, pt(250, 100): scene.Green, pt(500, 750): scene.Blue, pt(500, 690): scene.Field,
+		pt(500, 500): scene.Ink, pt(510, 500): scene.Field, pt(960, 300): scene.Orange, pt(940, 300): scene.Field, pt(1020, 750): scene.Paper,
 	} {
 		pixel := panel.Min.Add(at.Scale((panel.Max.X - panel.Min.X) / 1000)).Scale(2)
 		got, c := painted.RGBAAt(int(pixel.X), int(pixel.Y)), Light.NRGBA(want)
@@ -216,13 +219,13 @@ func TestOddScenes(t *testing.T) {
 		return []string{"", "a", "鳥と豚", "e\u0301", strings.Repeat("long", 300)}[random.Intn(5)]
 	}
 	for range 400 {
-		s := &Scene{Title: name(), Caption: name(), YUp: random.Intn(2) == 0, Field: geom.Box{Max: pt(math.Abs(number()), math.Abs(number()))}}
+		s := &scene.Scene{Title: name(), Caption: name(), YUp: random.Intn(2) == 0, Field: geom.Box{Max: pt(math.Abs(number()), math.Abs(number()))}}
 		for range []int{0, 0, 1, 5, 60}[random.Intn(5)] {
-			s.AddPanel(Panel{Title: name(), Note: name(), Left: Sign{Text: name()}, Up: Sign{Text: name()}})
+			s.AddPanel(scene.Panel{Title: name(), Note: name(), Left: scene.Sign{Text: name()}, Up: scene.Sign{Text: name()}})
 		}
 		for range 12 {
-			s.Add(Layer(random.Intn(int(layerCount))), Shape{
-				Kind: Kind(random.Intn(5)), Symbol: Symbol(random.Intn(8)), Face: Face(random.Intn(4)), Stroke: Red, Fill: Blue.Wash(),
+			s.Add(scene.Layer(random.Intn(int(scene.LayerCount))), scene.Shape{
+				Kind: scene.Kind(random.Intn(5)), Symbol: scene.Symbol(random.Intn(8)), Face: faces[random.Intn(4)], Stroke: scene.Red, Fill: scene.Blue.In(scene.Wash),
 				At: point(), Radius: math.Abs(number()), Points: []geom.Point{point(), point(), point()}, Heading: point(), Label: name(),
 			})
 		}
@@ -247,7 +250,7 @@ func TestParseColor(t *testing.T) {
 		"gren":   `unknown color "gren" (did you mean green?)`,
 		"#12345": `unknown color "#12345" (use #rrggbb or one of red, `,
 	} {
-		c, err := ParseColor(text)
+		c, err := scene.ParseColor(text)
 		got := Light.CSS(c)
 		if err != nil {
 			got = err.Error()
@@ -261,8 +264,15 @@ func TestParseColor(t *testing.T) {
 func FuzzParseColor(f *testing.F) {
 	f.Add("#abc")
 	f.Fuzz(func(t *testing.T, text string) {
-		if c, err := ParseColor(text); err == nil && Dark.NRGBA(c).A != 255 {
+		if c, err := scene.ParseColor(text); err == nil && Dark.NRGBA(c).A != 255 {
 			t.Errorf("%q is not opaque", text)
 		}
 	})
+}
+
+var faces = []*scene.Face{
+	nil,
+	{},
+	{Parts: []scene.FacePart{{Kind: scene.Line, Points: []geom.Point{{X: -0.5}, {X: 0.5}}, Stroke: scene.Ink, Width: 0.1}}},
+	{Turns: true, Parts: []scene.FacePart{{At: geom.Point{X: 0.5}, Radius: 0.2, Fill: scene.Ink}}},
 }

@@ -9,20 +9,21 @@ import (
 	"strings"
 
 	"simrepl/sim"
-	"simrepl/sim/draw"
-	"simrepl/sim/film"
+	"simrepl/sim/render/frames"
+	"simrepl/sim/render/internal/draw"
+	"simrepl/sim/scene"
 )
 
 // Options adjusts an export. The zero value is the usual one.
 type Options struct {
-	Width, Height int        // of a picture, in pixels; one that is 0 follows from the other and the scene
-	Theme         draw.Theme // of a picture; a page follows its viewer's
-	Title         string     // in place of the game's name
-	Every         int        // steps between the frames of an animation, or the rows of a trace
-	Speed         float64    // of an animation, in steps a second
-	Trace         bool       // a table holds positions instead of events
+	Width, Height int     // of a picture, in pixels; one that is 0 follows from the other and the scene
+	Dark          bool    // the theme of a picture; a page follows its viewer's
+	Title         string  // in place of the game's name
+	Every         int     // steps between the frames of an animation, or the rows of a trace
+	Speed         float64 // of an animation, in steps a second
+	Trace         bool    // a table holds positions instead of events
 
-	Overlay  film.Overlay
+	Overlay  frames.Overlay
 	Progress func(done, total int) // is told as long work goes on
 	Note     func(text string)     // is told of anything that was left out
 }
@@ -78,10 +79,10 @@ func (f Format) Write(out io.Writer, w *sim.World, o Options) error {
 		return err
 	}
 	if o.Title == "" {
-		o.Title = w.Game().Scenery.Title
+		o.Title = scene.LookOf(w.Game()).Title
 	}
 	if o.Speed == 0 {
-		o.Speed = w.Game().Scenery.Speed
+		o.Speed = scene.LookOf(w.Game()).Speed
 	}
 	if o.Progress == nil {
 		o.Progress = func(int, int) {}
@@ -89,7 +90,7 @@ func (f Format) Write(out io.Writer, w *sim.World, o Options) error {
 	if o.Note == nil {
 		o.Note = func(string) {}
 	}
-	return f.write(&job{Options: o, out: meteredWriter{out, w}, w: w, film: film.Film{World: w, Overlay: o.Overlay}})
+	return f.write(&job{Options: o, out: meteredWriter{out, w}, w: w, frames: frames.Builder{World: w, Overlay: o.Overlay}})
 }
 
 // A meteredWriter lets a world's limits stop an encoder.
@@ -105,12 +106,19 @@ func (m meteredWriter) Write(data []byte) (int, error) {
 	return m.Writer.Write(data)
 }
 
+func (j *job) theme() draw.Theme {
+	if j.Dark {
+		return draw.Dark
+	}
+	return draw.Light
+}
+
 // A job is one export.
 type job struct {
 	Options
 	out     io.Writer
 	w       *sim.World
-	film    film.Film
+	frames  frames.Builder
 	layout  draw.Layout
 	thinned bool // a note has said so
 }

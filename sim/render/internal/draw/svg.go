@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"simrepl/sim/geom"
+	"simrepl/sim/scene"
 )
 
 // appendTenths appends v rounded to one decimal, without a trailing ".0".
@@ -39,8 +40,8 @@ func appendPoints(b []byte, points ...geom.Point) []byte {
 func (p *Picture) WriteSVG(w io.Writer, theme Theme, scale float64) error {
 	out := bufio.NewWriter(w)
 	n := func(v float64) []byte { return appendTenths(nil, v) }
-	paint := func(name string, c Color) string {
-		if c == None {
+	paint := func(name string, c scene.Color) string {
+		if c == scene.None {
 			return ""
 		}
 		attribute := fmt.Sprintf(` %s="%s"`, name, theme.CSS(c)[:len("#rrggbb")])
@@ -53,7 +54,7 @@ func (p *Picture) WriteSVG(w io.Writer, theme Theme, scale float64) error {
 	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %s %s" role="img"`+
 		` fill="none" stroke-linecap="round" stroke-linejoin="round" font-family="Go, Helvetica, Arial, sans-serif" font-weight="500">`+"\n",
 		size.X, size.Y, n(p.Width), n(p.Height))
-	fmt.Fprintf(out, "<title>%s</title>\n<rect width=\"100%%\" height=\"100%%\"%s/>\n", html.EscapeString(p.Title), paint("fill", Paper))
+	fmt.Fprintf(out, "<title>%s</title>\n<rect width=\"100%%\" height=\"100%%\"%s/>\n", html.EscapeString(p.Title), paint("fill", scene.Paper))
 	for _, g := range p.Groups {
 		// The name comes from the box, so that it means the same in every picture of one document.
 		extent := g.Clip.Max.Sub(g.Clip.Min)
@@ -65,15 +66,15 @@ func (p *Picture) WriteSVG(w io.Writer, theme Theme, scale float64) error {
 		}
 		for _, item := range g.Items {
 			style := paint("fill", item.Fill)
-			if item.Stroke != None {
+			if item.Stroke != scene.None {
 				style += fmt.Sprintf(`%s stroke-width="%s"`, paint("stroke", item.Stroke), n(item.Width))
 			}
 			switch {
-			case item.Kind == Circle:
+			case item.Kind == scene.Circle:
 				fmt.Fprintf(out, `<circle cx="%s" cy="%s" r="%s"%s/>`+"\n", n(item.At.X), n(item.At.Y), n(item.Size), style)
-			case item.Kind == Polygon:
+			case item.Kind == scene.Polygon:
 				fmt.Fprintf(out, `<polygon points="%s"%s/>`+"\n", appendPoints(nil, item.Points...), style)
-			case item.Kind == Line:
+			case item.Kind == scene.Line:
 				fmt.Fprintf(out, `<polyline points="%s"%s/>`+"\n", appendPoints(nil, item.Points...), style)
 			case item.Text != "":
 				if item.Align == Upward {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/image/vector"
 
 	"simrepl/sim/geom"
+	"simrepl/sim/scene"
 )
 
 // MaxSide is the most pixels that a side of a picture may have.
@@ -74,7 +75,7 @@ func (r *Raster) Paint(p *Picture) (*image.RGBA, error) {
 	if r.blank != nil && slices.EqualFunc(r.backdrop, p.Groups[0].Items, Item.equal) {
 		copy(r.image.Pix, r.blank)
 	} else {
-		paper := r.Theme.NRGBA(Paper)
+		paper := r.Theme.NRGBA(scene.Paper)
 		pix := r.image.Pix
 		for n := copy(pix, []uint8{paper.R, paper.G, paper.B, 255}); n < len(pix); {
 			n += copy(pix[n:], pix[:n])
@@ -103,10 +104,10 @@ func (r *Raster) paintGroup(g Group) error {
 		fill, stroke := r.Theme.NRGBA(item.Fill), r.Theme.NRGBA(item.Stroke)
 		at, size, half := item.At.Scale(r.Scale), item.Size*r.Scale, item.Width*r.Scale/2
 		switch item.Kind {
-		case Circle:
+		case scene.Circle:
 			r.ring(at, math.Inf(-1), size, fill)
 			r.ring(at, size-half, size+half, stroke)
-		case Text:
+		case scene.Text:
 			r.text(item, fill)
 		default:
 			r.polygon(item.Points, fill)

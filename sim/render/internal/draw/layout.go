@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"simrepl/sim/geom"
+	"simrepl/sim/scene"
 	"simrepl/sim/words"
 )
 
@@ -75,7 +76,7 @@ func (t tiling) boxes(n int, origin geom.Point, centred bool) []geom.Box {
 }
 
 // Picture lays out a scene.
-func (l *Layout) Picture(s *Scene) *Picture {
+func (l *Layout) Picture(s *scene.Scene) *Picture {
 	if l.face == nil {
 		l.face = newTypeface()
 	}
@@ -92,7 +93,7 @@ func (l *Layout) Picture(s *Scene) *Picture {
 	if l.Bare {
 		top, bottom = margin+1.4*em*float64(min(1, len(s.Key))), margin/2
 	}
-	n, field := max(1, len(s.Panels)), s.field()
+	n, field := max(1, len(s.Panels)), shownField(s)
 	text := em * min(1, 1.4/math.Pow(float64(n), 0.25)) // smaller among many panels
 	before, after := pt(2.3*em, 0.2*em), pt(1.1*em, 1.3*em)
 	if len(s.Panels) > 0 {
@@ -114,8 +115,8 @@ func (l *Layout) Picture(s *Scene) *Picture {
 		}
 		if i == 0 && len(s.Panels) > 0 { // the corners of one panel show which way the axes point
 			backdrop.Items = append(backdrop.Items,
-				l.text(coordinates(field.Min), view.project(field.Min).Add(pt(0.3*text, 0.6*text)), Start, 0.6*text, t.panel.X, Gray),
-				l.text(coordinates(field.Max), view.project(field.Max).Sub(pt(0.3*text, 0.6*text)), End, 0.6*text, t.panel.X, Gray))
+				l.text(coordinates(field.Min), view.project(field.Min).Add(pt(0.3*text, 0.6*text)), Start, 0.6*text, t.panel.X, scene.Gray),
+				l.text(coordinates(field.Max), view.project(field.Max).Sub(pt(0.3*text, 0.6*text)), End, 0.6*text, t.panel.X, scene.Gray))
 		}
 	}
 	backdrop.Items = l.appendKey(backdrop.Items, s.Key, pt(size.X/2, origin.Y-1.05*em))
@@ -133,21 +134,21 @@ func (l *Layout) Picture(s *Scene) *Picture {
 }
 
 // text returns an item for as much of a text as fits in room.
-func (l *Layout) text(text string, at geom.Point, align Align, size, room float64, color Color) Item {
+func (l *Layout) text(text string, at geom.Point, align Align, size, room float64, color scene.Color) Item {
 	text, width := shorten(text, room/size, l.face.advance)
-	return Item{Kind: Text, Text: text, At: at, Align: align, Size: size, Width: width * size, Fill: color}
+	return Item{Kind: scene.Text, Text: text, At: at, Align: align, Size: size, Width: width * size, Fill: color}
 }
 
-func (l *Layout) appendHeadings(items []Item, s *Scene, around geom.Box) []Item {
+func (l *Layout) appendHeadings(items []Item, s *scene.Scene, around geom.Box) []Item {
 	width, y := around.Max.X-around.Min.X, around.Min.Y-1.15*em
-	status := l.text(s.Status, pt(around.Max.X, y+0.1*em), End, 1.2*em, width/2, Ink)
+	status := l.text(s.Status, pt(around.Max.X, y+0.1*em), End, 1.2*em, width/2, scene.Ink)
 	room := width - max(status.Width, 6*em) - em
 	if len(s.Key) > 0 {
 		room = max(4*em, (width-keyPitch*float64(len(s.Key)))/2)
 	}
 	title := l.squeezed(s.Title, pt(around.Min.X, y), 1.5*em, room)
 	y = around.Max.Y + 0.9*em
-	note := l.text(s.Note(), pt(around.Max.X, y), End, 0.75*em, width, Gray.Deep())
+	note := l.text(s.Note(len(s.Panels)), pt(around.Max.X, y), End, 0.75*em, width, scene.Gray.In(scene.Deep))
 	caption := l.squeezed(s.Caption, pt(around.Min.X, y), 0.95*em, width-note.Width-em/2)
 	return append(items, title, status, note, caption)
 }
@@ -155,22 +156,22 @@ func (l *Layout) appendHeadings(items []Item, s *Scene, around geom.Box) []Item 
 // squeezed returns an item for a heading, in smaller letters if it would otherwise be cut.
 func (l *Layout) squeezed(text string, at geom.Point, size, room float64) Item {
 	for _, share := range [...]float64{1, 0.85} {
-		if item := l.text(text, at, Start, share*size, room, Ink); !strings.HasSuffix(item.Text, "…") {
+		if item := l.text(text, at, Start, share*size, room, scene.Ink); !strings.HasSuffix(item.Text, "…") {
 			return item
 		}
 	}
-	return l.text(text, at, Start, 0.7*size, room, Ink)
+	return l.text(text, at, Start, 0.7*size, room, scene.Ink)
 }
 
 const keyPitch = 5 * em
 
 // appendKey adds a row of symbols and their meanings, centred on a point.
-func (l *Layout) appendKey(items []Item, key []Shape, at geom.Point) []Item {
+func (l *Layout) appendKey(items []Item, key []scene.Shape, at geom.Point) []Item {
 	p := placer{face: l.face, groups: []Group{{Items: items}}}
 	at.X -= keyPitch * float64(len(key)) / 2
 	for _, entry := range key {
-		word := l.text(entry.Label, at.Add(pt(1.7*em, 0)), Start, 0.8*em, keyPitch-1.7*em, Gray.Deep())
-		p.addSymbol(&entry, at.Add(pt(em, 0)), 0.85*em*entry.Symbol.radius(), true)
+		word := l.text(entry.Label, at.Add(pt(1.7*em, 0)), Start, 0.8*em, keyPitch-1.7*em, scene.Gray.In(scene.Deep))
+		p.addSymbol(&entry, at.Add(pt(em, 0)), 0.85*em*symbolRadius(entry.Symbol), true)
 		p.add(0, word)
 		at.X += keyPitch
 	}
@@ -179,29 +180,29 @@ func (l *Layout) appendKey(items []Item, key []Shape, at geom.Point) []Item {
 
 // appendField adds a panel's background and grid, with coordinates if asked.
 func (l *Layout) appendField(items []Item, v viewport, numbered bool) []Item {
-	items = append(items, Item{Kind: Polygon, Points: Corners(v.box), Fill: Field})
+	items = append(items, Item{Kind: scene.Polygon, Points: scene.Corners(v.box), Fill: scene.Field})
 	size := v.field.Max.Sub(v.field.Min)
 	step := roundStep(max(size.X, size.Y) / 5)
 	number := func(value float64, at geom.Point, align Align, room float64) {
 		text := strconv.FormatFloat(value+0, 'g', 6, 64) // adding 0 turns -0 into 0
 		scale := min(0.72*em, room/(0.6*float64(len(text))))
 		if numbered {
-			items = append(items, l.text(text, at, align, scale, 2*room, Gray))
+			items = append(items, l.text(text, at, align, scale, 2*room, scene.Gray))
 		}
 	}
 	for i := range 12 {
 		x, y := (math.Ceil(v.field.Min.X/step)+float64(i))*step, (math.Ceil(v.field.Min.Y/step)+float64(i))*step
 		at := v.project(pt(x, y))
 		if x <= v.field.Max.X {
-			items = append(items, line(Grid, 1.5, pt(at.X, v.box.Min.Y), pt(at.X, v.box.Max.Y)))
+			items = append(items, line(scene.Grid, 1.5, pt(at.X, v.box.Min.Y), pt(at.X, v.box.Max.Y)))
 			number(x, pt(at.X, v.box.Max.Y+0.75*em), Middle, 3.2*em)
 		}
 		if y <= v.field.Max.Y {
-			items = append(items, line(Grid, 1.5, pt(v.box.Min.X, at.Y), pt(v.box.Max.X, at.Y)))
+			items = append(items, line(scene.Grid, 1.5, pt(v.box.Min.X, at.Y), pt(v.box.Max.X, at.Y)))
 			number(y, pt(v.box.Min.X-0.35*em, at.Y), End, 2.4*em)
 		}
 	}
-	return append(items, Item{Kind: Polygon, Points: Corners(grow(v.box, 1)), Stroke: Gray.Soft(), Width: 2})
+	return append(items, Item{Kind: scene.Polygon, Points: scene.Corners(grow(v.box, 1)), Stroke: scene.Gray.In(scene.Soft), Width: 2})
 }
 
 func coordinates(p geom.Point) string {
@@ -220,12 +221,12 @@ func roundStep(limit float64) float64 {
 }
 
 // appendSigns adds a panel's title, and at each edge the name and colour of where it leads.
-func (l *Layout) appendSigns(items []Item, panel Panel, b geom.Box, size float64) []Item {
+func (l *Layout) appendSigns(items []Item, panel scene.Panel, b geom.Box, size float64) []Item {
 	extent, mid := b.Max.Sub(b.Min), middle(b)
-	title := l.text(panel.Title, pt(b.Min.X, b.Min.Y-1.85*size), Start, 1.15*size, extent.X, panel.Color.Deep())
-	items = append(items, title, l.text(panel.Note, pt(b.Max.X, b.Min.Y-1.75*size), End, 0.72*size, extent.X-title.Width-size/2, Gray))
+	title := l.text(panel.Title, pt(b.Min.X, b.Min.Y-1.85*size), Start, 1.15*size, extent.X, panel.Color.In(scene.Deep))
+	items = append(items, title, l.text(panel.Note, pt(b.Max.X, b.Min.Y-1.75*size), End, 0.72*size, extent.X-title.Width-size/2, scene.Gray))
 	for _, edge := range [...]struct {
-		sign         Sign
+		sign         scene.Sign
 		at, outwards geom.Point
 	}{
 		{panel.Right, pt(b.Max.X, mid.Y), pt(1, 0)}, {panel.Up, pt(mid.X, b.Min.Y), pt(0, -1)},
@@ -237,12 +238,12 @@ func (l *Layout) appendSigns(items []Item, panel Panel, b geom.Box, size float64
 		}
 		bar, reach := edge.at.Add(edge.outwards.Scale(2)), along.Scale(length/2-2)
 		items = append(items,
-			line(edge.sign.Color.Soft(), 4, bar.Sub(reach), bar.Add(reach)),
-			l.text(edge.sign.Text, edge.at.Add(edge.outwards.Scale(0.55*size+2)), align, 0.75*size, length, edge.sign.Color.Deep()))
+			line(edge.sign.Color.In(scene.Soft), 4, bar.Sub(reach), bar.Add(reach)),
+			l.text(edge.sign.Text, edge.at.Add(edge.outwards.Scale(0.55*size+2)), align, 0.75*size, length, edge.sign.Color.In(scene.Deep)))
 	}
 	return items
 }
 
-func line(color Color, width float64, points ...geom.Point) Item {
-	return Item{Kind: Line, Stroke: color, Width: width, Points: points}
+func line(color scene.Color, width float64, points ...geom.Point) Item {
+	return Item{Kind: scene.Line, Stroke: color, Width: width, Points: points}
 }

@@ -168,14 +168,14 @@ func (j *job) eventRows(out *csv.Writer) error {
 }
 
 func (j *job) positionRows(out *csv.Writer) error {
-	kinds := j.w.Game().Bodies
-	kind := kinds[slices.IndexFunc(kinds, func(k *sim.BodyKind) bool { return k.Moves })]
 	row := []string{"time"}
 	var fields []*sim.Field
-	for _, name := range []string{"name", "board", "x", "y", "dx", "dy"} {
-		if f, err := kind.Field(name); err == nil {
-			row, fields = append(row, name), append(fields, f)
-		}
+	kinds := j.w.Game().Bodies
+	if i := slices.IndexFunc(kinds, func(k *sim.BodyKind) bool { return k.Moves }); i >= 0 {
+		fields = kinds[i].TraceFields()
+	}
+	for _, f := range fields {
+		row = append(row, f.Name)
 	}
 	if err := out.Write(row); err != nil {
 		return err

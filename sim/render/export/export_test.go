@@ -17,8 +17,8 @@ import (
 	"simrepl/sim"
 	"simrepl/sim/asteroids"
 	"simrepl/sim/birds"
-	"simrepl/sim/export"
 	st "simrepl/sim/internal/simtest"
+	"simrepl/sim/render/export"
 	"simrepl/sim/ricks"
 )
 
