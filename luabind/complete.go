@@ -83,7 +83,7 @@ func (r *Runtime) argumentsFor(L *lua.LState, text, prefix string) (names []stri
 	for _, kind := range w.Game().Bodies {
 		if kind.Hidden && method == kind.Name || !kind.Hidden && method == "find" {
 			for b := range w.Bodies(kind.ID()) {
-				if name := b.Name(); strings.HasPrefix(name, prefix) && quote(name) == `"`+name+`"` {
+				if name := b.Name(); strings.HasPrefix(name, prefix) && syntax.Quote(name) == `"`+name+`"` {
 					names = append(names, name)
 				}
 			}

@@ -2,7 +2,7 @@ package luabind
 
 import (
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -10,13 +10,15 @@ import (
 
 	"simrepl/luabind/sandbox"
 	"simrepl/luabind/sandbox/syntax"
+	"simrepl/sim"
 )
 
 const (
 	lineWidth   = 78
-	mostEntries = 30
+	mostEntries = 30 // of one table
 	mostDepth   = 3
 	longestText = 20_000
+	longestItem = 200 // a string inside a table
 )
 
 // Format returns a value as the prompt shows it: readably, and cut short if long.
@@ -24,12 +26,14 @@ func (r *Runtime) Format(value lua.LValue) (text string) {
 	if s, ok := value.(lua.LString); ok {
 		return cut(string(s), longestText)
 	}
-	if err := r.Try(r.L, func(L *lua.LState) { text = r.format(L, value) }); err != nil {
+	err := r.Try(r.L, func(L *lua.LState) { text = r.format(L, value) })
+	if err != nil {
 		return fmt.Sprintf("%s (cannot be shown: %v)", sandbox.TypeName(value), err)
 	}
 	return text
 }
 
+// cut shortens text to about so many bytes, and says how many it left out.
 func cut(text string, longest int) string {
 	if len(text) <= longest {
 		return text
@@ -50,6 +54,7 @@ func (r *Runtime) brief(L *lua.LState, value lua.LValue) string {
 	return (&printer{L: L}).value(value, mostDepth)
 }
 
+// A printer shows one value, with less detail at each depth.
 type printer struct {
 	L      *lua.LState
 	open   map[lua.LValue]bool // the tables being shown, to notice a cycle
@@ -60,7 +65,7 @@ type printer struct {
 func (p *printer) value(value lua.LValue, depth int) string {
 	switch v := value.(type) {
 	case lua.LString:
-		return quote(cut(string(v), 200))
+		return Literal(cut(string(v), longestItem))
 	case *lua.LFunction:
 		if v.IsG {
 			return "function (built in)"
@@ -68,7 +73,7 @@ func (p *printer) value(value lua.LValue, depth int) string {
 		return "function (" + sandbox.Where(v) + ")"
 	case *lua.LTable:
 		if p.L.GetMetaField(v, "__tostring") == lua.LNil {
-			return p.table("", v, depth)
+			return p.table(v, depth)
 		}
 	}
 	switch self := objectOf(value).(type) {
@@ -88,39 +93,22 @@ func (p *printer) value(value lua.LValue, depth int) string {
 			return self.TypeName()
 		}
 	case *data, *list, *points, *handlers, *wording, *wordings:
-		return p.table("", value, depth)
+		return p.table(value, depth)
 	}
 	return cut(sandbox.ToString(p.L, value), longestText)
 }
 
-func quote(text string) string {
-	var quoted strings.Builder
-	for i := 0; i < len(text); {
-		c, size := utf8.DecodeRuneInString(text[i:])
-		if escape := strings.IndexRune("\"\\\n\t\r", c); escape >= 0 {
-			quoted.WriteString(`\` + `"\ntr`[escape:escape+1])
-		} else if strconv.IsPrint(c) && c != utf8.RuneError {
-			quoted.WriteRune(c)
-		} else {
-			for _, b := range []byte(text[i : i+size]) {
-				fmt.Fprintf(&quoted, `\%03d`, b)
-			}
-		}
-		i += size
-	}
-	return `"` + quoted.String() + `"`
-}
-
-func (p *printer) table(label string, container lua.LValue, depth int) string {
+func (p *printer) table(container lua.LValue, depth int) string {
 	if depth >= mostDepth || p.open[container] {
-		return label + "{...}"
+		return "{...}"
 	}
 	p.open[container] = true
 	defer delete(p.open, container)
 	length := p.L.ObjLen(container)
 	var items []string
 	entries(p.L, container, func(key, value lua.LValue) bool {
-		if p.budget--; len(items) == mostEntries || p.budget < 0 {
+		p.budget--
+		if len(items) == mostEntries || p.budget < 0 {
 			if length > len(items) {
 				items = append(items, fmt.Sprintf("... (%d more)", length-len(items)))
 			} else {
@@ -138,7 +126,7 @@ func (p *printer) table(label string, container lua.LValue, depth int) string {
 		items = append(items, item)
 		return true
 	})
-	return enclose(label, items, depth)
+	return enclose("", items, depth)
 }
 
 // enclose puts items in braces, on one line if they fit.
@@ -154,7 +142,8 @@ func enclose(label string, items []string, depth int) string {
 func (p *printer) fields(self object, names []string, depth int) (items []string) {
 	for _, name := range names {
 		p.inList = false
-		if item := p.value(self.Get(p.L, lua.LString(name)), depth+1); name != "data" || item != "{}" {
+		item := p.value(self.Get(p.L, lua.LString(name)), depth+1)
+		if name != "data" || item != "{}" {
 			items = append(items, name+" = "+item)
 		}
 	}
@@ -162,19 +151,22 @@ func (p *printer) fields(self object, names []string, depth int) (items []string
 }
 
 func (p *printer) body(b *body, depth int) string {
-	var names []string
-	for _, name := range b.keys() {
-		derived := name == "speed" || name == "angle" || name == "start"
-		bulky := name == "data" || b.of.find(name).typ == "Point[]"
-		if name != "name" && name != "world" && (depth == 0 || !derived && !bulky) {
-			names = append(names, name)
-		}
-	}
+	names := slices.DeleteFunc(b.keys(), func(name string) bool {
+		return name == "name" || name == "world" || depth > 0 && isDetail(b.of.find(name))
+	})
 	items := p.fields(b, names, depth)
 	if depth > 0 {
 		return b.String() + " {" + strings.Join(items, ", ") + "}"
 	}
 	return enclose(b.String()+" ", items, depth)
+}
+
+// isDetail reports whether a field is left out where a body takes one line.
+func isDetail(m *member) bool {
+	if m.name == "data" || m.name == "start" {
+		return true
+	}
+	return m.field != nil && (m.field.Derived || m.field.Type == sim.Points)
 }
 
 func (p *printer) event(e *event, depth int) string {
@@ -190,15 +182,19 @@ func (p *printer) event(e *event, depth int) string {
 
 func (p *printer) world(w *world, depth int) string {
 	const mostBodies = 10
-	lines := []string{w.text(p.L)}
+	text := w.text(p.L)
+	if depth > 0 {
+		return text
+	}
 	for _, kind := range w.Game().Bodies {
 		count := w.World.Len(kind.ID())
-		for id := 0; depth == 0 && id < min(count, mostBodies); id++ {
-			lines = append(lines, "  "+p.body(objectOf(w.body(w.Body(kind.ID(), id))).(*body), 1))
+		for id := range min(count, mostBodies) {
+			b := objectOf(w.body(w.Body(kind.ID(), id))).(*body)
+			text += "\n  " + p.body(b, 1)
 		}
-		if depth == 0 && count > mostBodies {
-			lines = append(lines, fmt.Sprintf("  ... (%d more in w.%s)", count-mostBodies, kind.Plural))
+		if count > mostBodies {
+			text += fmt.Sprintf("\n  ... (%d more in w.%s)", count-mostBodies, kind.Plural)
 		}
 	}
-	return strings.Join(lines, "\n")
+	return text
 }

@@ -123,7 +123,7 @@ func otherValue(rule *sim.Rule) string {
 		}
 		return "0.1"
 	}
-	return quote(rule.Choices[len(rule.Choices)-1])
+	return Literal(rule.Choices[len(rule.Choices)-1])
 }
 
 func eventsChapter(game *sim.Game) chapter {

@@ -11,15 +11,17 @@ import (
 
 	"simrepl/cmd/simrepl/internal/cli"
 	"simrepl/cmd/simrepl/internal/prompt"
-	"simrepl/cmd/simrepl/internal/session"
 	"simrepl/luabind"
+	"simrepl/luabind/journal"
 	"simrepl/scripts"
 	"simrepl/sim/spell"
 )
 
 func demoCommand() *cli.Command {
 	return &cli.Command{
-		Name: "demo", Args: "[FLAGS] [NAME [ARGS]]", Summary: "list the bundled demos, or run one; start with demo tour",
+		Name:    "demo",
+		Args:    "[FLAGS] [NAME [ARGS]]",
+		Summary: "list the bundled demos, or run one; start with demo tour",
 		Details: func() string { return "Demos:\n" + listDemos() },
 		Setup: func(flags *pflag.FlagSet) func(*cli.Host, []string) error {
 			o := &demoOptions{}
@@ -38,7 +40,8 @@ func (o *demoOptions) run(h *cli.Host, args []string) error {
 		if *o != (demoOptions{}) {
 			return cli.Usagef("name a demo%s", spell.Hint("", demoNames()))
 		}
-		fmt.Fprintf(h.Out, "%s\nRun one with simrepl demo NAME. Add --view to watch it, or --source to read it.\n", listDemos())
+		fmt.Fprintln(h.Out, listDemos())
+		fmt.Fprintln(h.Out, "Run one with simrepl demo NAME. Add --view to watch it, or --source to read it.")
 		return nil
 	}
 	name := strings.TrimSuffix(args[0], ".lua")
@@ -55,7 +58,7 @@ func (o *demoOptions) run(h *cli.Host, args []string) error {
 	}
 	s := newSession(h)
 	defer s.Close()
-	results, err := s.Run(script, session.Arguments{Words: args}, o.interactive)
+	results, err := s.Run(script, journal.Arguments{Words: args}, o.interactive)
 	if err == nil && o.view {
 		err = viewFromStart(s)
 	}
@@ -81,11 +84,11 @@ func demoSource(name string) string {
 
 // listDemos lists the demos, each with its first comment line.
 func listDemos() string {
-	var rows [][2]string
+	var list cli.Glossary
 	for _, name := range demoNames() {
 		_, comment, _ := strings.Cut(demoSource(name), "--")
 		summary, _, _ := strings.Cut(comment, "\n")
-		rows = append(rows, [2]string{name, strings.TrimPrefix(strings.TrimLeft(summary, "- "), name+": ")})
+		list.Add(name, strings.TrimPrefix(strings.TrimLeft(summary, "- "), name+": "))
 	}
-	return cli.Columns(rows)
+	return list.String()
 }

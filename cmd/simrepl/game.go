@@ -2,39 +2,45 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"simrepl/cmd/simrepl/internal/cli"
-	"simrepl/cmd/simrepl/internal/session"
 	"simrepl/scripts"
 	"simrepl/sim"
 	"simrepl/sim/render/export"
 )
 
-func gameCommands(games scripts.Games) (list []*cli.Command) {
-	for _, game := range games {
-		list = append(list, &cli.Command{
-			Name: game.Name, Args: "[FLAGS] [" + fileArguments(game.Game) + "]", Summary: game.Doc,
-			Details: func() string { return describeGame(game.Game) },
-			Setup: func(flags *pflag.FlagSet) func(*cli.Host, []string) error {
-				o := &gameOptions{game: game}
-				o.declare(flags)
-				return o.run
-			},
-		})
+func gameCommand(game scripts.Game) *cli.Command {
+	args := "[FLAGS]"
+	if len(game.Files) > 0 {
+		var names []string
+		for _, file := range game.Files {
+			names = append(names, fileArgument(file))
+		}
+		args += " [" + strings.Join(names, " ") + "]"
 	}
-	return list
+	return &cli.Command{
+		Name:    game.Name,
+		Args:    args,
+		Summary: game.Doc,
+		Details: func() string { return describeFiles(game.Game) + describeRules(game.Game) },
+		Setup: func(flags *pflag.FlagSet) func(*cli.Host, []string) error {
+			o := &gameOptions{game: game}
+			o.declare(flags)
+			return o.run
+		},
+	}
 }
 
 type gameOptions struct {
-	game scripts.Game
 	cli.GameFlags
+	game    scripts.Game
+	exports []string
+
 	sample, trace, json, view, interactive bool
-	exports                                []string
 }
 
 func (o *gameOptions) declare(flags *pflag.FlagSet) {
@@ -42,9 +48,11 @@ func (o *gameOptions) declare(flags *pflag.FlagSet) {
 	o.Declare(flags)
 	flags.BoolVar(&o.trace, "trace", false, "also print the positions after every step")
 	flags.BoolVar(&o.json, "json", false, "print one JSON object for each event, in place of the transcript")
-	flags.StringArrayVar(&o.exports, "export", nil, "afterwards, write the run to `FILE`: .svg, .png, .gif, .html, or .csv or .json (with --trace, the positions); may be repeated")
+	flags.StringArrayVar(&o.exports, "export", nil, "afterwards, write the run to `FILE`: .svg, .png, .gif, .html, "+
+		"or .csv or .json (with --trace, the positions); may be repeated")
 	flags.BoolVar(&o.view, "view", false, "afterwards, show the run in the browser from time 0")
-	flags.BoolVarP(&o.interactive, "interactive", "i", false, "stop at time 0 and open the prompt, with the world in w")
+	flags.BoolVarP(&o.interactive, "interactive", "i", false,
+		"stop at time 0 and open the prompt, with the world in w")
 }
 
 func (o *gameOptions) run(h *cli.Host, paths []string) error {
@@ -60,26 +68,21 @@ func (o *gameOptions) run(h *cli.Host, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if o.sample && len(paths) > 0 {
-		return cli.Usagef("--sample takes the place of the files: give one or the other")
-	}
-	if !o.sample && len(paths) == 0 {
-		var out io.Writer = h.Out
-		if o.json {
-			out = h.Err
-		}
-		if paths, err = h.AskForFiles(o.game.Game, out); err != nil {
-			return err
-		}
-	}
-	w, err := session.Open(h, o.game, paths)
+	paths, err = o.chooseFiles(h, paths)
 	if err != nil {
 		return err
 	}
-	w.Output, w.Trace, w.JSON = h.Out, o.trace, o.json
-	if !o.interactive && !o.view && variant.Rules == nil { // no Lua is needed
+	w, err := h.LoadOrSample(o.game, paths)
+	if err != nil {
+		return err
+	}
+	w.Output = h.Out
+	w.Trace = o.trace
+	w.JSON = o.json
+	if needsLua := o.interactive || o.view || variant.Rules != nil; !needsLua {
 		// A native run makes little garbage, so collecting it sooner costs no time and lowers the peak.
-		defer debug.SetGCPercent(debug.SetGCPercent(40))
+		usual := debug.SetGCPercent(40)
+		defer debug.SetGCPercent(usual)
 		if err := variant.Apply(h, w); err != nil {
 			return err
 		}
@@ -87,13 +90,27 @@ func (o *gameOptions) run(h *cli.Host, paths []string) error {
 	}
 	s := newSession(h)
 	defer s.Close()
-	if err = s.Begin(w, paths, variant, o.interactive); err == nil && !o.interactive {
+	err = s.Begin(w, paths, variant, o.interactive)
+	if err == nil && !o.interactive {
 		err = o.play(h, w)
 	}
 	if err == nil && o.view {
 		err = viewFromStart(s)
 	}
 	return conclude(s, o.interactive, err)
+}
+
+// chooseFiles returns the paths given, or asks for them. For the sample it returns none.
+func (o *gameOptions) chooseFiles(h *cli.Host, given []string) ([]string, error) {
+	switch {
+	case o.sample && len(given) > 0:
+		return nil, cli.Usagef("--sample takes the place of the files: give one or the other")
+	case o.sample || len(given) > 0:
+		return given, nil
+	case o.json:
+		return h.AskForFiles(o.game.Game, h.Err)
+	}
+	return h.AskForFiles(o.game.Game, h.Out)
 }
 
 // play runs a world to its end, and exports it.
@@ -110,17 +127,13 @@ func (o *gameOptions) play(h *cli.Host, w *sim.World) error {
 	return nil
 }
 
-func fileArguments(game *sim.Game) string {
-	var names []string
-	for _, file := range game.Files {
-		names = append(names, strings.ToUpper(file.Format.Name)+"_FILE")
-	}
-	return strings.Join(names, " ")
-}
+func fileArgument(file *sim.File) string { return strings.ToUpper(file.Format.Name) + "_FILE" }
 
-// describeGame lists a game's files, wordings and rules.
-func describeGame(game *sim.Game) string {
-	var files, values, functions [][2]string
+func describeFiles(game *sim.Game) string {
+	if len(game.Files) == 0 {
+		return ""
+	}
+	var files cli.Glossary
 	for _, file := range game.Files {
 		var columns []string
 		for _, column := range file.Format.Columns {
@@ -130,25 +143,29 @@ func describeGame(game *sim.Game) string {
 		if file.Format.Point != "" {
 			line += ", then x|y for each " + file.Format.Point
 		}
-		files = append(files, [2]string{strings.ToUpper(file.Format.Name) + "_FILE", line})
+		files.Add(fileArgument(file), line)
 	}
+	return "Files, with one body a line (they are asked for if none are given):\n" + files.String() + "\n"
+}
+
+// describeRules lists a game's wordings and rules.
+func describeRules(game *sim.Game) string {
+	var values, functions cli.Glossary
 	for _, rule := range game.Rules {
 		if rule.Builtin == nil {
-			values = append(values, [2]string{cli.Value{Rule: rule.Name, Value: rule.Default}.String(), rule.Doc})
+			values.Add(cli.Value{Rule: rule.Name, Value: rule.Default}.String(), rule.Doc)
 			continue
 		}
 		var params []string
 		for _, param := range rule.Builtin.Params {
 			params = append(params, param.Name)
 		}
-		functions = append(functions, [2]string{rule.Name + "(" + strings.Join(params, ", ") + ")", rule.Doc})
+		functions.Add(rule.Name+"("+strings.Join(params, ", ")+")", rule.Doc)
 	}
-	return fmt.Sprintf(`Files, with one body a line (they are asked for if none are given):
-%s
-Wordings: %s (the default is %s)
+	return fmt.Sprintf(`Wordings: %s (the default is %s)
 
 Rules for --set, with the handout's values:
 %s
 Rules that a --rules file can replace, as w.rules.NAME = function(...) ... end:
-%s`, cli.Columns(files), strings.Join(game.WordingNames(), ", "), sim.DefaultWording, cli.Columns(values), cli.Columns(functions))
+%s`, strings.Join(game.WordingNames(), ", "), sim.DefaultWording, values, functions)
 }

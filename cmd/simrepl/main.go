@@ -29,40 +29,41 @@ func main() {
 
 // commands lists the subcommands, in the order of --help.
 func commands(games scripts.Games) []*cli.Command {
-	return append(gameCommands(games),
-		demoCommand(),
-		check.Command(),
-		cases.Command(),
-	)
+	var list []*cli.Command
+	for _, game := range games {
+		list = append(list, gameCommand(game))
+	}
+	return append(list, demoCommand(), check.Command(), cases.Command())
 }
 
 // run is the whole program. It returns the exit code.
 func run(env cli.Env) int {
-	var (
-		limits cli.Limits
-		script scriptOptions
-	)
+	var limits cli.Limits
+	var options scriptOptions
 	flags := cli.NewFlags()
 	flags.SetInterspersed(false)
-	script.declare(flags)
+	options.declare(flags)
 	limits.Declare(flags)
-	if err := cli.Parse(flags, env.Args[1:]); errors.Is(err, pflag.ErrHelp) {
+	err := cli.Parse(flags, env.Args[1:])
+	if errors.Is(err, pflag.ErrHelp) {
 		fmt.Fprint(env.Stdout, help(env.Games))
 		return 0
-	} else if err != nil {
+	}
+	if err != nil {
 		return cli.Fail(env, "", misplacedFlag(env.Games, env.Args[1:], err))
 	}
 	args := flags.Args()
 	if len(args) > 0 && flags.ArgsLenAtDash() < 0 {
 		if command := findCommand(env.Games, args[0]); command != nil {
-			return script.runCommand(env, limits, command, args[1:])
+			return options.runCommand(env, limits, command, args[1:])
 		}
 		if args[0] == "help" {
-			env.Args = slices.Concat(env.Args[:1], args[1:min(2, len(args))], []string{"--help"})
+			topic := args[1:min(2, len(args))]
+			env.Args = slices.Concat(env.Args[:1], topic, []string{"--help"})
 			return run(env)
 		}
 	}
-	return cli.Run(env, "", limits, func(h *cli.Host) error { return script.run(h, args) })
+	return cli.Run(env, "", limits, func(h *cli.Host) error { return options.run(h, args) })
 }
 
 func findCommand(games scripts.Games, name string) *cli.Command {
@@ -77,7 +78,7 @@ func findCommand(games scripts.Games, name string) *cli.Command {
 // misplacedFlag improves the error for a command's own flag that came before its name.
 func misplacedFlag(games scripts.Games, args []string, err error) error {
 	for i, arg := range args {
-		if findCommand(games, arg) != nil && i > 0 {
+		if i > 0 && findCommand(games, arg) != nil {
 			return fmt.Errorf("%w; only the limits may come before %q", err, arg)
 		}
 	}
@@ -85,9 +86,9 @@ func misplacedFlag(games scripts.Games, args []string, err error) error {
 }
 
 func help(games scripts.Games) string {
-	var rows [][2]string
+	var list cli.Glossary
 	for _, command := range commands(games) {
-		rows = append(rows, [2]string{command.Name, command.Summary})
+		list.Add(command.Name, command.Summary)
 	}
 	flags := cli.NewFlags()
 	new(scriptOptions).declare(flags)
@@ -98,7 +99,7 @@ func help(games scripts.Games) string {
 Run, change, rewind and explain three first-year simulations, in sandboxed Lua.
 
 Commands:
-` + cli.Columns(rows) + `
+` + list.String() + `
 Flags, as lua has them (-- ends them):
 ` + cli.FlagHelp(flags) + "\n" + cli.LimitHelp() + `
 Examples:

@@ -93,6 +93,13 @@ func nearestFile(base string, names []string) string {
 	return spell.Nearest(base, names)
 }
 
+// IsFile reports whether path names a regular file, whether or not scripts may
+// read it. It is for hosts, and opens nothing.
+func (p *Policy) IsFile(path string) bool {
+	info, err := os.Stat(p.Abs(path))
+	return err == nil && info.Mode().IsRegular()
+}
+
 // List returns the names of the visible files in a readable folder.
 func (p *Policy) List(dir string) []string {
 	resolved := resolve(p.Abs(dir))

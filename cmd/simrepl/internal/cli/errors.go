@@ -4,11 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"syscall"
-
-	"golang.org/x/term"
 
 	"simrepl/luabind/sandbox"
 	"simrepl/sim"
@@ -20,6 +17,15 @@ const (
 	exitUsage      = 2
 	exitClosedPipe = 141 // as if killed by SIGPIPE
 )
+
+// ErrFailed ends a command with exit code 1 and no further message.
+var ErrFailed error = &sandbox.Exit{Code: exitFailed}
+
+// IsExit reports whether err is that of os.exit.
+func IsExit(err error) bool { return errors.As(err, new(*sandbox.Exit)) }
+
+// IsStop reports whether err is that of Ctrl-C or a limit.
+func IsStop(err error) bool { return errors.As(err, new(*sandbox.Stop)) }
 
 type usageError struct{ error }
 
@@ -33,95 +39,65 @@ type hintedError struct {
 
 func (e hintedError) Unwrap() error { return e.error }
 
-// Hinted returns err with a line of advice for Describe, unless that is "".
-func Hinted(err error, hint string) error {
-	if hint == "" {
-		return err
-	}
-	return hintedError{err, hint}
-}
-
-// ErrFailed ends a command with exit code 1 and no further message.
-var ErrFailed error = &sandbox.Exit{Code: exitFailed}
+// Hinted returns err with a line of advice for Describe.
+func Hinted(err error, hint string) error { return hintedError{error: err, hint: hint} }
 
 // Fail reports the error that ends a command, if it needs a message, and
 // returns its exit code. The command's name is "" for the top level.
 func Fail(env Env, command string, err error) int {
-	var (
-		exit *sandbox.Exit
-		stop *sandbox.Stop
-	)
-	switch {
-	case err == nil:
+	if err == nil {
 		return 0
-	case errors.As(err, &exit):
+	}
+	if exit, ok := errors.AsType[*sandbox.Exit](err); ok {
 		return exit.Code
-	case errors.Is(err, syscall.EPIPE):
+	}
+	if errors.Is(err, syscall.EPIPE) {
 		return exitClosedPipe
 	}
 	env.writeError(env.Stderr, "simrepl: ", err)
-	switch {
-	case errors.As(err, new(usageError)):
+	if errors.As(err, new(usageError)) {
 		fmt.Fprintf(env.Stderr, "Try '%s --help'.\n", strings.TrimSpace("simrepl "+command))
 		return exitUsage
-	case errors.As(err, &stop):
+	}
+	if stop, ok := errors.AsType[*sandbox.Stop](err); ok {
 		return stop.ExitCode()
 	}
 	return exitFailed
 }
 
-// Describe returns all that users are told of err, with no final newline.
-func Describe(err error) string {
-	var (
-		script *sandbox.Error
-		step   *sim.StepError
-		hinted hintedError
-	)
-	if errors.As(err, &hinted) {
-		return Describe(hinted.error) + "\nhint: " + hinted.hint
-	}
-	if !errors.As(err, &script) {
-		return err.Error()
-	}
-	report := script.Report()
-	if errors.As(err, &step) && !strings.Contains(report, step.Context()) {
-		report += "\n" + step.Context()
-	}
-	return report
+// Report tells the user of an error that does not end the command.
+func (h *Host) Report(err error) {
+	h.Out.EndLine()
+	h.Env.writeError(h.Err, "", err)
 }
 
 // writeError writes to out, which leads to standard error.
 func (env Env) writeError(out io.Writer, prefix string, err error) {
-	var stop *sandbox.Stop
-	if errors.As(err, &stop) && stop.Reason == sandbox.Interrupted && IsTerminal(env.Stderr) {
+	stop, stopped := errors.AsType[*sandbox.Stop](err)
+	if stopped && stop.Reason == sandbox.Interrupted && IsTerminal(env.Stderr) {
 		fmt.Fprintln(out) // after the ^C that the terminal echoed
 	}
 	headline, rest, _ := strings.Cut(prefix+Describe(err)+"\n", "\n")
-	fmt.Fprint(out, paint(env.colours(env.Stderr), red, headline), "\n", rest)
+	fmt.Fprint(out, env.paint(env.Stderr, red, headline), "\n", rest)
 }
 
-// Terminal attributes.
-const (
-	red   = "31"
-	cyan  = "36"
-	faint = "2"
-)
-
-func paint(colour bool, attribute, text string) string {
-	if !colour {
-		return text
+// Describe returns all that users are told of err, with no final newline. For nil that is "".
+func Describe(err error) string {
+	if err == nil {
+		return ""
 	}
-	return "\x1b[" + attribute + "m" + text + "\x1b[0m"
-}
-
-func (env Env) colours(stream any) bool {
-	return env.Getenv("NO_COLOR") == "" && env.Getenv("TERM") != "dumb" && IsTerminal(stream)
-}
-
-// IsTerminal reports whether one of an Env's streams is a terminal.
-func IsTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
+	if hinted, ok := errors.AsType[hintedError](err); ok {
+		return Describe(hinted.error) + "\nhint: " + hinted.hint
+	}
+	inLua, ok := errors.AsType[*sandbox.Error](err)
+	if !ok {
+		return err.Error()
+	}
+	report := inLua.Report()
+	if step, ok := errors.AsType[*sim.StepError](err); ok && !strings.Contains(report, step.Context()) {
+		report += "\n" + step.Context()
+	}
+	return report
 }
 
 // Protect calls do, and turns a panic into an error, so that users see no Go trace.

@@ -2,14 +2,9 @@ package cli
 
 import (
 	"bufio"
-	"fmt"
 	"io"
-	"os"
-	"strings"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/term"
 
 	"simrepl/luabind"
 	"simrepl/luabind/sandbox"
@@ -37,9 +32,11 @@ type Host struct {
 	// View, if not nil, serves sim.view. It must be set before the first call of Lua.
 	View func(worlds []*sim.World) (address string, err error)
 
-	lua           *luabind.Runtime
-	waiting       bool // inside Serve
-	outlivesStops atomic.Bool
+	// OutlivesStops says that the command goes on after Ctrl-C or a limit, as a prompt does.
+	OutlivesStops atomic.Bool
+
+	lua     *luabind.Runtime
+	serving bool // inside Serve
 }
 
 // Run calls do with a new Host, reports its error and returns the exit code.
@@ -50,7 +47,10 @@ func Run(env Env, command string, limits Limits, do func(h *Host) error) int {
 	}
 	defer h.Meter.Close()
 	done := make(chan error, 1)
-	go func() { done <- h.finish(Protect(func() error { return do(h) })) }()
+	go func() {
+		err := Protect(func() error { return do(h) })
+		done <- h.finish(err)
+	}()
 	return Fail(env, command, h.supervise(done))
 }
 
@@ -67,10 +67,23 @@ func newHost(env Env, limits Limits) (*Host, error) {
 		}
 	}
 	h.Meter = sandbox.NewMeter(limits.Limits)
-	h.Out = &Output{buffer: bufio.NewWriterSize(env.Stdout, 32<<10), terminal: IsTerminal(env.Stdout), failed: h.Meter.Interrupt}
-	h.Err = errorOutput{h.Out, env.Stderr, IsTerminal(env.Stderr)}
-	h.In = bufio.NewReader(&input{h: h})
+	h.In = bufio.NewReader(&input{host: h})
+	h.Out = &Output{
+		buffer:   bufio.NewWriterSize(env.Stdout, 32<<10),
+		terminal: IsTerminal(env.Stdout),
+		failed:   h.Meter.Interrupt,
+	}
+	h.Err = errorOutput{stdout: h.Out, stderr: env.Stderr, terminal: IsTerminal(env.Stderr)}
 	return h, nil
+}
+
+// Capture returns a Host for runs that the user does not see. It shares h's
+// limits and file policy, has a Lua state of its own, reads from in and prints
+// to out. Call done to release it.
+func (h *Host) Capture(in *bufio.Reader, out io.Writer) (quiet *Host, done func()) {
+	quiet = &Host{Env: h.Env, In: in, Err: io.Discard, Meter: h.Meter, Files: h.Files}
+	quiet.Out = &Output{buffer: bufio.NewWriter(out), failed: h.Meter.Interrupt}
+	return quiet, quiet.closeLua
 }
 
 // supervise passes Ctrl-C to the meter until the command is done. It gives up
@@ -87,23 +100,19 @@ func (h *Host) supervise(done <-chan error) error {
 		case <-h.Env.Interrupts:
 			h.Meter.Interrupt()
 		case <-stopped:
-			stopped, overdue = nil, time.After(grace)
+			stopped = nil
+			overdue = time.After(grace)
 		case <-overdue:
-			if err := h.Meter.Err(); err != nil && !h.outlivesStops.Load() {
+			if err := h.Meter.Err(); err != nil && !h.OutlivesStops.Load() {
 				return err
 			}
 		}
 	}
 }
 
-// OutliveStops says that the command goes on after Ctrl-C or a limit, as a prompt does.
-func (h *Host) OutliveStops() { h.outlivesStops.Store(true) }
-
 // finish closes what the command left open, and returns the error to report.
 func (h *Host) finish(err error) error {
-	if h.lua != nil {
-		h.lua.Close()
-	}
+	h.closeLua()
 	if err != nil && IsTerminal(h.Env.Stderr) {
 		h.Out.EndLine()
 	}
@@ -119,27 +128,22 @@ func (h *Host) Lua() *luabind.Runtime {
 		h.lua = luabind.New(luabind.Options{
 			Options: sandbox.Options{Stdin: h.In, Stdout: h.Out, Stderr: h.Err, Meter: h.Meter, Files: h.Files},
 			Games:   h.Env.Games,
-			Display: luabind.Display{Size: h.terminalSize, Color: h.Colour(), Progress: IsTerminal(h.Env.Stderr), View: h.View},
-			Ask: func(prompt string) (string, error) {
-				answer, err := h.Ask(h.Out, prompt)
-				if err == nil && h.Answered != nil {
-					h.Answered(answer)
-				}
-				return answer, err
+			Ask:     h.askForScript,
+			Display: luabind.Display{
+				Size:     h.Env.terminalSize,
+				Color:    h.Env.takesColor(h.Env.Stdout),
+				Progress: IsTerminal(h.Env.Stderr),
+				View:     h.View,
 			},
 		})
 	}
 	return h.lua
 }
 
-// terminalSize returns the columns and rows of standard output, or zeros unless it is a terminal that can move its cursor.
-func (h *Host) terminalSize() (columns, rows int) {
-	if file, ok := h.Env.Stdout.(*os.File); ok && h.Env.Getenv("TERM") != "dumb" {
-		if columns, rows, err := term.GetSize(int(file.Fd())); err == nil {
-			return columns, rows
-		}
+func (h *Host) closeLua() {
+	if h.lua != nil {
+		h.lua.Close()
 	}
-	return 0, 0
 }
 
 // Do makes a Go call on a world that may run Lua rules, handlers or wordings.
@@ -149,38 +153,3 @@ func (h *Host) Do(do func() error) error {
 	}
 	return h.lua.Do(do)
 }
-
-// Ask writes a prompt to out and reads the answer, which it echoes unless a terminal has.
-// The name of a file may be quoted, or start with ~, as in a shell.
-func (h *Host) Ask(out io.Writer, prompt string) (string, error) {
-	answer, err := luabind.AskLine(h.In, out, prompt, !h.Interactive)
-	return h.meantFile(answer), err
-}
-
-// confirm asks at the terminal whether to replace a file.
-func (h *Host) confirm(path string) bool {
-	if !h.Interactive || !IsTerminal(h.Env.Stderr) {
-		return false
-	}
-	h.Out.EndLine()
-	answer, err := h.Ask(h.Err, fmt.Sprintf("%q already exists. Replace it? [y/N] ", path))
-	return err == nil && (strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes"))
-}
-
-// Colour reports whether standard output may be coloured.
-func (h *Host) Colour() bool { return h.Env.colours(h.Env.Stdout) }
-
-// Report tells the user of an error that does not end the command.
-func (h *Host) Report(err error) {
-	h.Out.EndLine()
-	h.Env.writeError(h.Err, "", err)
-}
-
-// Notef prints a line of the program's own, set off from what scripts and games print.
-func (h *Host) Notef(format string, args ...any) {
-	h.Out.EndLine()
-	fmt.Fprintln(h.Out, paint(h.Colour(), faint, fmt.Sprintf(format, args...)))
-}
-
-// Emphasize returns text in a colour of its own, if standard output may be coloured.
-func (h *Host) Emphasize(text string) string { return paint(h.Colour(), cyan, text) }

@@ -24,7 +24,8 @@ func (l *Limits) Declare(flags *pflag.FlagSet) {
 		l.Timeout, err = parseTime(text)
 		return err
 	})
-	flags.Func("max-instructions", "stop after `N` instructions, at the same point on every machine", func(text string) (err error) {
+	const instructions = "stop after `N` instructions, at the same point on every machine"
+	flags.Func("max-instructions", instructions, func(text string) (err error) {
 		l.MaxInstructions, err = parseCount(text)
 		return err
 	})
@@ -69,17 +70,20 @@ func parseCount(text string) (int64, error) {
 	return int64(n), nil
 }
 
-// parseSize reads a number of bytes. K, KB and KiB all mean 1,024, and so on.
+var sizeUnits = map[string]float64{
+	"": 1, "b": 1,
+	"k": 1 << 10, "kb": 1 << 10, "kib": 1 << 10,
+	"m": 1 << 20, "mb": 1 << 20, "mib": 1 << 20,
+	"g": 1 << 30, "gb": 1 << 30, "gib": 1 << 30,
+	"t": 1 << 40, "tb": 1 << 40, "tib": 1 << 40,
+}
+
 func parseSize(text string) (int64, error) {
-	digits := strings.TrimRight(strings.ToLower(text), "kmgtib")
-	unit := strings.ToLower(text)[len(digits):]
+	text = strings.ToLower(text)
+	digits := strings.TrimRight(text, "kmgtib")
 	n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	for i, letter := range []string{"k", "m", "g", "t"} {
-		if unit == letter || unit == letter+"b" || unit == letter+"ib" {
-			n, unit = n*float64(int64(1)<<(10*(i+1))), ""
-		}
-	}
-	if err != nil || (unit != "" && unit != "b") || !(n >= 1<<20 && n <= largest) {
+	n *= sizeUnits[text[len(digits):]]
+	if err != nil || !(n >= 1<<20 && n <= largest) {
 		return 0, errors.New("want a size of at least 1MiB, such as 256MiB or 2GiB")
 	}
 	return int64(n), nil

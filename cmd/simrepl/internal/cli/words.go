@@ -14,29 +14,31 @@ type Word struct {
 // SplitWords splits a command at spaces. Quotes or a backslash protect a space,
 // as they do in a name that is dropped on the terminal.
 func SplitWords(line string) (words []Word) {
-	for i := 0; i < len(line); i++ {
-		if line[i] <= ' ' {
-			continue
+	for at := 0; at < len(line); at++ {
+		if line[at] > ' ' {
+			word := readWord(line, at)
+			words = append(words, word)
+			at = word.End
 		}
-		var text []byte
-		start, quote := i, byte(0)
-		if line[i] == '"' || line[i] == '\'' {
-			quote = line[i]
-			i++
-		}
-		for ; i < len(line) && (quote != 0 || line[i] > ' '); i++ {
-			if quote != 0 && line[i] == quote {
-				quote = 0
-				continue
-			}
-			if quote == 0 && line[i] == '\\' && i+1 < len(line) && strings.ContainsRune(` ()'"&`, rune(line[i+1])) {
-				i++
-			}
-			text = append(text, line[i])
-		}
-		words = append(words, Word{string(text), start, i})
 	}
 	return words
+}
+
+func readWord(line string, start int) Word {
+	var text []byte
+	at := start
+	if quote := line[at]; quote == '"' || quote == '\'' {
+		inside, rest, _ := strings.Cut(line[at+1:], string(quote))
+		text = []byte(inside)
+		at = len(line) - len(rest)
+	}
+	for ; at < len(line) && line[at] > ' '; at++ {
+		if line[at] == '\\' && at+1 < len(line) && strings.ContainsRune(` ()'"&`, rune(line[at+1])) {
+			at++
+		}
+		text = append(text, line[at])
+	}
+	return Word{Text: string(text), Start: start, End: at}
 }
 
 // ExpandHome replaces a ~ that starts a path.
@@ -58,7 +60,8 @@ func (h *Host) meantFile(answer string) string {
 	if words := SplitWords(answer); len(words) == 1 {
 		path = words[0].Text
 	}
-	if path = h.ExpandHome(path); path != answer && path != "" && !exists(answer) && exists(path) {
+	path = h.ExpandHome(path)
+	if path != answer && path != "" && !exists(answer) && exists(path) {
 		return path
 	}
 	return answer

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"simrepl/cmd/simrepl/internal/cli"
-	"simrepl/cmd/simrepl/internal/session"
+	"simrepl/luabind"
 	"simrepl/sim"
 )
 
@@ -89,7 +89,7 @@ func (s *Server) play(ctx context.Context) {
 				ticker.Reset(time.Duration(min(float64(steps)/speed, 3600) * float64(time.Second)))
 			}
 		case <-ticker.C:
-			if err := s.borrow(ctx, func() { s.playTurn(steps) }); err != nil {
+			if err := s.session.Do(ctx, func() { s.playTurn(steps) }); err != nil {
 				s.update(func() { s.playing, s.failure = false, describe(err) })
 			}
 		}
@@ -119,7 +119,7 @@ func (s *Server) step(steps int) error {
 	defer func() {
 		for i, v := range s.worlds {
 			if taken[i] > 0 && v.variable != "" {
-				s.session.RecordSteps(v.variable, taken[i])
+				s.session.Journal().RecordSteps(v.variable, taken[i])
 			}
 		}
 	}()
@@ -175,7 +175,7 @@ func (s *Server) obey(ctx context.Context, c command) error {
 	default:
 		return fmt.Errorf("unknown command %q, or it lacks its value", c.Do)
 	}
-	return s.borrow(ctx, func() {
+	return s.session.Do(ctx, func() {
 		err := work()
 		s.update(func() { s.failure = describe(err) })
 	})
@@ -237,14 +237,14 @@ func (s *Server) setRule(c command) error {
 		return err
 	}
 	value, _ := w.RuleValue(rule)
-	s.record(s.worlds[c.World], fmt.Sprintf(".rules.%s = %s", rule.Name, session.Literal(value)))
+	s.record(s.worlds[c.World], fmt.Sprintf(".rules.%s = %s", rule.Name, luabind.Literal(value)))
 	return nil
 }
 
 // record adds to the journal what the page did to a world, given as the Lua that follows its name.
 func (s *Server) record(v *viewed, action string) {
 	if v.variable != "" {
-		s.session.Record(v.variable + action)
+		s.session.Journal().Record(v.variable + action)
 	}
 }
 

@@ -20,7 +20,6 @@ import (
 	"time"
 
 	"simrepl/cmd/simrepl/internal/session"
-	"simrepl/luabind"
 	"simrepl/sim"
 	"simrepl/sim/render/page"
 )
@@ -44,7 +43,7 @@ func Attach(to *session.Session) {
 				return "", err
 			}
 			to.Changed = s.refresh
-			to.Hold()
+			to.Lingers = true
 		}
 		s.show(worlds)
 		return "http://" + s.host + "/" + s.token + "/", nil
@@ -57,7 +56,6 @@ func start(owner *session.Session) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve the page: %w", err)
 	}
-	ctx, cancel := context.WithCancel(context.Background())
 	s := &Server{session: owner, host: listener.Addr().String(), token: rand.Text()}
 	s.changed, s.woken = make(chan struct{}), make(chan struct{}, 1)
 	server := &http.Server{
@@ -65,21 +63,9 @@ func start(owner *session.Session) (*Server, error) {
 		ErrorLog: log.New(io.Discard, "", 0), // the terminal is the prompt's
 	}
 	go func() { _ = server.Serve(listener) }() // it ends with Close
-	go s.play(ctx)
-	go func() {
-		<-owner.Closed()
-		cancel()
-		server.Close()
-	}()
+	go s.play(owner.Context)
+	context.AfterFunc(owner.Context, func() { server.Close() })
 	return s, nil
-}
-
-// borrow has the session's goroutine do some work, and waits for it.
-func (s *Server) borrow(ctx context.Context, work func()) error {
-	return s.session.Do(ctx, func(*luabind.Runtime) error {
-		work()
-		return nil
-	})
 }
 
 // ServeHTTP answers only requests that have the token and come from the page
@@ -125,7 +111,7 @@ func (s *Server) serveState(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	var state []byte
-	if err := s.borrow(r.Context(), func() { state = s.state(query.Get("bodies")) }); err != nil {
+	if err := s.session.Do(r.Context(), func() { state = s.state(query.Get("bodies")) }); err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}

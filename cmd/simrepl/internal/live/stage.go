@@ -80,7 +80,7 @@ func firstSpeed(worlds []*sim.World) float64 {
 // given a new world, and the old one is no longer kept, the page shows the new.
 func (s *Server) refresh() {
 	for _, v := range s.worlds {
-		variable := s.session.NameOf(v.World)
+		variable := s.session.Journal().NameOf(v.World)
 		successor, ok := s.session.World(v.variable)
 		if variable == "" && ok && !slices.ContainsFunc(s.worlds, func(other *viewed) bool { return other.World == successor }) {
 			v.World, variable = successor, v.variable

@@ -3,13 +3,15 @@ package prompt
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 
 	"simrepl/cmd/simrepl/internal/cli"
-	"simrepl/cmd/simrepl/internal/session"
+	"simrepl/luabind/journal"
+	"simrepl/scripts"
 	"simrepl/sim"
 	"simrepl/sim/words"
 )
@@ -21,31 +23,34 @@ type command struct {
 	run             func(p *prompt, args []string) error
 }
 
-const anyNumber = 1 << 30
-
 func commands() []command {
 	return []command{
-		{"help", "[NAME]", "list the commands and the API, or explain one name with an example", 0, 1, (*prompt).help},
-		{"load", "GAME [FILES]", "put a game's files, or its sample, in w; :load FILE.lua runs a script", 1, anyNumber, (*prompt).load},
-		{"step", "[N]", "do one step, or N", 0, 1, method("step")},
-		{"run", "", "step until the run ends", 0, 0, method("run")},
-		{"back", "[N]", "go back one step, or N", 0, 1, method("rewind")},
-		{"reset", "", "go back to time 0; the rules stay as they are", 0, 0, method("reset")},
-		{"show", "", "draw the world in the terminal", 0, 0, entry("w:show()")},
-		{"view", "", "show the world on a live page in the browser", 0, 0, entry("sim.view(w)")},
-		{"rules", "", "list the rules, and mark the changed ones", 0, 0, (*prompt).rules},
-		{"watch", "FILE.lua", "run a file now and at each save, until :watch off; a save that fails changes nothing", 0, 1, (*prompt).watch},
-		{"save", "FILE.lua", "write a script that brings back this state", 1, 1, (*prompt).save},
-		{"allow", "DIR", "let scripts read and write under a folder", 1, 1, (*prompt).allow},
-		{"quit", "", "leave; so does Ctrl-D", 0, 0, func(*prompt, []string) error { return errQuit }},
+		{name: ":help", args: "[NAME]", most: 1, run: (*prompt).help,
+			doc: "list the commands and the API, or explain one name with an example"},
+		{name: ":load", args: "GAME [FILES]", least: 1, most: math.MaxInt, run: (*prompt).load,
+			doc: "put a game's files, or its sample, in w; :load FILE.lua runs a script"},
+		{name: ":step", args: "[N]", most: 1, run: callMethod("step"), doc: "do one step, or N"},
+		{name: ":run", run: callMethod("run"), doc: "step until the run ends"},
+		{name: ":back", args: "[N]", most: 1, run: callMethod("rewind"), doc: "go back one step, or N"},
+		{name: ":reset", run: callMethod("reset"), doc: "go back to time 0; the rules stay as they are"},
+		{name: ":show", run: runLua("w:show()"), doc: "draw the world in the terminal"},
+		{name: ":view", run: runLua("sim.view(w)"), doc: "show the world on a live page in the browser"},
+		{name: ":rules", run: (*prompt).rules, doc: "list the rules, and mark the changed ones"},
+		{name: ":watch", args: "FILE.lua", most: 1, run: (*prompt).watch,
+			doc: "run a file now and at each save, until :watch off; a save that fails changes nothing"},
+		{name: ":save", args: "FILE.lua", least: 1, most: 1, run: (*prompt).save,
+			doc: "write a script that brings back this state"},
+		{name: ":allow", args: "DIR", least: 1, most: 1, run: (*prompt).allow,
+			doc: "let scripts read and write under a folder"},
+		{name: ":quit", run: func(*prompt, []string) error { return errQuit }, doc: "leave; so does Ctrl-D"},
 	}
 }
 
-func (c command) usage() string { return strings.TrimSpace(":" + c.name + " " + c.args) }
+func (c command) usage() string { return strings.TrimSpace(c.name + " " + c.args) }
 
 func commandNames() (names []string) {
 	for _, c := range commands() {
-		names = append(names, ":"+c.name)
+		names = append(names, c.name)
 	}
 	return names
 }
@@ -62,19 +67,21 @@ func findCommand(name string) *command {
 func isCommand(entry string) bool { return strings.HasPrefix(strings.TrimSpace(entry), ":") }
 
 func (p *prompt) runCommand(entry string) error {
-	words := cli.SplitWords(entry)
-	name, args := words[0].Text, []string(nil)
-	for _, word := range words[1:] {
+	typed := cli.SplitWords(entry)
+	name := typed[0].Text
+	var args []string
+	for _, word := range typed[1:] {
 		args = append(args, p.ExpandHome(word.Text))
 	}
 	if name == ":q" || name == ":exit" {
 		name = ":quit"
 	}
-	c := findCommand(strings.TrimPrefix(name, ":"))
+	c := findCommand(name)
 	if c == nil {
 		return fmt.Errorf("unknown command %s%s", name, commandHint(name))
 	}
-	if len(args) > c.most && (strings.Contains(c.args, "FILE") || c.args == "DIR") {
+	takesPath := strings.Contains(c.args, "FILE") || c.args == "DIR"
+	if len(args) > c.most && takesPath {
 		return fmt.Errorf("usage: %s%s", c.usage(), quoteHint)
 	}
 	if len(args) < c.least || len(args) > c.most {
@@ -87,11 +94,11 @@ func (p *prompt) world() (*sim.World, error) {
 	if w, ok := p.World("w"); ok {
 		return w, nil
 	}
-	return nil, errors.New("commands act on w, which is not a world now (load one with :load birds)")
+	return nil, fmt.Errorf("commands act on w, which is not a world now (load one with :load %s)", p.Env.Games[0].Name)
 }
 
-// entry returns the command that stands for some Lua about w.
-func entry(source string) func(*prompt, []string) error {
+// runLua returns the command that stands for some Lua about w.
+func runLua(source string) func(*prompt, []string) error {
 	return func(p *prompt, _ []string) error {
 		if _, err := p.world(); err != nil {
 			return err
@@ -100,16 +107,16 @@ func entry(source string) func(*prompt, []string) error {
 	}
 }
 
-// method returns the command that calls a method of w, with a count if one is
+// callMethod returns the command that calls a method of w, with a count if one is
 // given. Where the call prints nothing, the command says what time it is.
-func method(name string) func(*prompt, []string) error {
+func callMethod(name string) func(*prompt, []string) error {
 	return func(p *prompt, args []string) error {
 		w, err := p.world()
 		if err != nil {
 			return err
 		}
 		count := strings.Join(args, "")
-		if n, err := strconv.ParseFloat(count, 64); count != "" && (err != nil || n < 0 || n != float64(int64(n))) {
+		if count != "" && !isCount(count) {
 			return fmt.Errorf("got %q, want a number of steps such as 10", count)
 		}
 		forward := name == "step" || name == "run"
@@ -120,59 +127,92 @@ func method(name string) func(*prompt, []string) error {
 		if err := p.evaluate("w:" + name + "(" + strings.TrimPrefix(count, "+") + ")"); err != nil {
 			return err
 		}
-		if last := w.EventCount() - 1; p.Interactive && (!forward || w.Quiet || last < 0 || w.Event(last).Time() != w.Time()) {
+		events := w.EventCount()
+		printedTime := forward && !w.Quiet && events > 0 && w.Event(events-1).Time() == w.Time()
+		if p.Interactive && !printedTime {
 			p.Notef("Now at time %d.", w.Time())
 		}
 		return nil
 	}
 }
 
+func isCount(text string) bool {
+	n, err := strconv.ParseFloat(text, 64)
+	return err == nil && n >= 0 && n == float64(int64(n))
+}
+
+const overview = `Commands, which act on the world in w:
+%s
+Anything else is Lua 5.1, and _ is the last value. Try :help on any of these:
+%s
+`
+
 func (p *prompt) help(args []string) error {
 	if len(args) == 0 {
-		var rows [][2]string
+		var list cli.Glossary
 		for _, c := range commands() {
-			rows = append(rows, [2]string{c.usage(), c.doc})
+			list.Add(c.usage(), c.doc)
 		}
-		overview, err := p.Lua().Help("")
-		fmt.Fprintf(p.Out, "Commands, which act on the world in w:\n%s\nAnything else is Lua 5.1, and _ is the last value. Try :help on any of these:\n%s\n",
-			cli.Columns(rows), overview)
+		api, err := p.Lua().Help("")
+		fmt.Fprintf(p.Out, overview, list, api)
 		return err
 	}
+	// A name such as "step" is both in the API and a command.
+	name, hasColon := strings.CutPrefix(args[0], ":")
+	c := findCommand(":" + name)
+	var texts []string
 	text, err := p.Lua().Help(args[0])
-	if c := findCommand(strings.TrimPrefix(args[0], ":")); c != nil {
-		own := c.usage() + "\n  " + strings.ToUpper(c.doc[:1]) + c.doc[1:] + "."
-		if err != nil || args[0][0] == ':' {
-			text, err = own, nil
-		} else {
-			text += "\n\n" + own
-		}
+	if err == nil && (c == nil || !hasColon) {
+		texts = append(texts, text)
 	}
+	if c != nil {
+		texts = append(texts, c.usage()+"\n  "+words.Capitalize(c.doc)+".")
+	}
+	if texts == nil {
+		return err
+	}
+	fmt.Fprintln(p.Out, strings.Join(texts, "\n\n"))
+	return nil
+}
+
+func (p *prompt) load(args []string) error {
+	game, isGame := p.Env.Games.Named(args[0])
+	if !isGame {
+		return p.loadScript(args)
+	}
+	paths := args[1:]
+	if len(paths) > len(game.Files) {
+		return fmt.Errorf("%w%s", game.CheckFileCount(len(paths)), quoteHint)
+	}
+	w, err := p.loadGame(game, paths)
 	if err == nil {
-		fmt.Fprintln(p.Out, text)
+		p.introduce(w)
 	}
 	return err
 }
 
-func (p *prompt) load(args []string) error {
-	if game, ok := p.Env.Games.Named(args[0]); ok {
-		w, err := p.Load(game, args[1:])
-		if err == nil {
-			p.introduce(w)
-		} else if len(args)-1 > len(game.Files) {
-			err = fmt.Errorf("%w%s", err, quoteHint)
-		}
+// loadGame puts in w a world from a game's files, or its sample if none is given.
+func (p *prompt) loadGame(game scripts.Game, paths []string) (*sim.World, error) {
+	w, err := p.LoadOrSample(game, paths)
+	if err != nil {
+		return nil, err
+	}
+	return w, p.Begin(w, paths, &cli.Variant{Game: game}, true)
+}
+
+func (p *prompt) loadScript(args []string) error {
+	path := args[0]
+	if cli.IsDataFile(path) {
+		return fmt.Errorf("name the game first, as in :load %s %s", p.Env.Games[0].Name, strings.Join(args, " "))
+	}
+	script, err := p.OpenScript(path)
+	if errors.Is(err, os.ErrNotExist) && filepath.Ext(path) == "" {
+		_, err = p.Game(path) // it was more likely meant as a game
+	}
+	if err != nil {
 		return err
 	}
-	if cli.IsDataFile(args[0]) {
-		return fmt.Errorf("name the game first, as in :load birds %s", strings.Join(args, " "))
-	}
-	script, err := p.OpenScript(args[0])
-	if errors.Is(err, os.ErrNotExist) && filepath.Ext(args[0]) == "" {
-		_, err = p.Game(args[0])
-	}
-	if err == nil {
-		_, err = p.Run(script, session.Arguments{Words: args}, true)
-	}
+	_, err = p.Run(script, journal.Arguments{Words: args}, true)
 	return err
 }
 
@@ -189,12 +229,13 @@ func (p *prompt) save(args []string) error {
 	if filepath.Ext(path) == "" {
 		path += ".lua"
 	} else if !strings.EqualFold(filepath.Ext(path), ".lua") {
-		return fmt.Errorf("%s: :save writes a script, so the name must end in .lua (for homework files use w:save, and for pictures w:export)", path)
+		const advice = "for homework files use w:save, and for pictures w:export"
+		return fmt.Errorf("%s: :save writes a script, so the name must end in .lua (%s)", path, advice)
 	}
 	if p.watches[p.Files.Abs(path)] != nil {
 		return fmt.Errorf("%s is being watched: choose another name", path)
 	}
-	notes, err := p.Save(path)
+	notes, err := p.Journal().Save(path)
 	if err != nil {
 		return err
 	}

@@ -17,8 +17,11 @@ func Lessons(results []lua.LValue) (lessons []Lesson) {
 		return nil
 	}
 	list, ok := results[0].(*lua.LTable)
-	for i := 1; ok && i <= list.Len(); i++ {
-		if fields, ok := list.RawGetInt(i).(*lua.LTable); ok {
+	if !ok {
+		return nil
+	}
+	for i := range list.Len() {
+		if fields, ok := list.RawGetInt(i + 1).(*lua.LTable); ok {
 			lessons = append(lessons, Lesson{
 				Say: strings.TrimSpace(lua.LVAsString(fields.RawGetString("say"))),
 				Try: lua.LVAsString(fields.RawGetString("try")),
@@ -31,40 +34,45 @@ func Lessons(results []lua.LValue) (lessons []Lesson) {
 // A guide leads through lessons at the real prompt: it types each entry, and
 // the user presses Enter, changes it first, or wanders off and comes back.
 type guide struct {
-	lessons []Lesson
-	told    bool // the first lesson's text has been shown
-	paused  bool // the user is typing entries of their own
+	lessons []Lesson // those still to do
+	said    bool     // the first one's text has been shown
+	paused  bool     // the user is typing entries of their own
 }
 
-// offer shows the text of the lesson that is due, and returns its entry.
-func (g *guide) offer(p *prompt) string {
-	for ; len(g.lessons) > 0 && !g.paused; g.lessons, g.told = g.lessons[1:], false {
-		if !g.told {
-			p.say(g.lessons[0])
+// offerLesson shows the text of the lesson that is due, and returns its entry.
+func (p *prompt) offerLesson() string {
+	for len(p.lessons) > 0 && !p.paused {
+		lesson := p.lessons[0]
+		if !p.said {
+			p.say(lesson)
+			p.said = true
 		}
-		if g.told = true; g.lessons[0].Try != "" {
-			return g.lessons[0].Try
+		if lesson.Try != "" {
+			return lesson.Try
 		}
+		p.guide = guide{lessons: p.lessons[1:]}
 	}
 	return ""
 }
 
-// entered is told each entry once it has run.
-func (g *guide) entered(p *prompt, entry string) {
-	switch entry = strings.TrimSpace(entry); {
-	case len(g.lessons) == 0:
-	case entry == g.lessons[0].Try:
-		g.lessons, g.told, g.paused = g.lessons[1:], false, false
-	case entry == "":
-		g.paused = false
+// followLessons is told each entry once it has run.
+func (p *prompt) followLessons(entry string) {
+	if len(p.lessons) == 0 {
+		return
+	}
+	switch strings.TrimSpace(entry) {
+	case p.lessons[0].Try:
+		p.guide = guide{lessons: p.lessons[1:]}
+	case "":
+		p.paused = false
 	default:
-		g.pause(p)
+		p.pauseLessons()
 	}
 }
 
-func (g *guide) pause(p *prompt) {
-	if len(g.lessons) > 0 && !g.paused {
-		g.paused = true
+func (p *prompt) pauseLessons() {
+	if len(p.lessons) > 0 && !p.paused {
+		p.paused = true
 		p.Notef("Try what you like. Enter on an empty line goes back to the tour.")
 	}
 }
@@ -78,12 +86,14 @@ func (p *prompt) say(lesson Lesson) {
 
 // playLessons goes through the lessons with nobody at the keyboard.
 func (p *prompt) playLessons() error {
-	for _, lesson := range p.guide.lessons {
-		if p.say(lesson); lesson.Try != "" {
-			fmt.Fprintln(p.Out, "> "+lesson.Try)
-			if err := p.enter(lesson.Try); err != nil {
-				return err
-			}
+	for _, lesson := range p.lessons {
+		p.say(lesson)
+		if lesson.Try == "" {
+			continue
+		}
+		fmt.Fprintln(p.Out, "> "+lesson.Try)
+		if err := p.enter(lesson.Try); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -4,20 +4,20 @@ import (
 	"fmt"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"simrepl/sim/spell"
 )
 
 const quoteHint = " (put a name that has spaces in quotes)"
 
-// commandHint helps with a command that does not exist, or exists only as Lua.
+// luaFor holds the Lua for what users expect to be commands.
+var luaFor = map[string]string{
+	":why": "w:why()", ":play": "w:play()", ":export": `w:export("run.gif")`, ":fork": "v = w:fork()",
+	":compare": "sim.compare(w, v)", ":seek": "w:seek(40)", ":rewind": "w:rewind(20)", ":set": "w.rules.width = 800",
+}
+
+// commandHint helps with a command that does not exist.
 func commandHint(name string) string {
-	source, ok := map[string]string{
-		":why": "w:why()", ":play": "w:play()", ":export": `w:export("run.gif")`, ":fork": "v = w:fork()",
-		":compare": "sim.compare(w, v)", ":seek": "w:seek(40)", ":rewind": "w:rewind(20)", ":set": "w.rules.width = 800",
-	}[name]
-	if ok {
+	if source, ok := luaFor[name]; ok {
 		return " (use Lua, as in " + source + ")"
 	}
 	return spell.Hint(name, commandNames())
@@ -27,15 +27,15 @@ func commandHint(name string) string {
 func commandFor(entry string) string {
 	word := strings.TrimSpace(entry)
 	if end := strings.IndexAny(word, " ("); end >= 0 {
-		if rest := strings.TrimSpace(word[end:]); strings.HasPrefix(rest, "=") {
+		if isAssignment := strings.HasPrefix(strings.TrimSpace(word[end:]), "="); isAssignment {
 			return ""
 		}
 		word = word[:end]
 	}
 	if word == "exit" {
-		word = "quit"
+		return ":quit"
 	}
-	if findCommand(word) == nil {
+	if findCommand(":"+word) == nil {
 		return ""
 	}
 	return ":" + word
@@ -49,7 +49,7 @@ func (p *prompt) advise(entry string, err error) {
 		fmt.Fprintln(p.Err, "hint: at the prompt, :allow DIR does the same")
 	case strings.HasPrefix(strings.TrimSpace(entry), "simrepl "):
 		fmt.Fprintln(p.Err, "hint: that line is for the shell; here, use :load GAME FILES and :run, or leave with :quit")
-	case command != "" && p.Lua().L.G.Global.RawGetString(command[1:]) == lua.LNil:
+	case command != "" && !p.hasGlobal(command[1:]):
 		fmt.Fprintf(p.Err, "hint: commands start with a colon, as in %s\n", command)
 	}
 }

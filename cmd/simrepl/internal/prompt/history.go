@@ -1,6 +1,9 @@
 package prompt
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,7 +25,7 @@ const (
 
 type history struct {
 	path string // "" if none is kept
-	last string
+	last string // the latest entry added
 }
 
 // historyPath returns SIMREPL_HISTORY, or else a file in the user's folder for program state.
@@ -30,10 +33,11 @@ func historyPath(getenv func(string) string) string {
 	if path := getenv("SIMREPL_HISTORY"); path != "" {
 		return path
 	}
-	for _, place := range [][2]string{{"XDG_STATE_HOME", ""}, {"LocalAppData", ""}, {"HOME", ".local/state"}} {
-		if folder := getenv(place[0]); folder != "" {
-			return filepath.Join(folder, place[1], "simrepl", "history")
-		}
+	if folder := cmp.Or(getenv("XDG_STATE_HOME"), getenv("LocalAppData")); folder != "" {
+		return filepath.Join(folder, "simrepl", "history")
+	}
+	if home := getenv("HOME"); home != "" {
+		return filepath.Join(home, ".local", "state", "simrepl", "history")
 	}
 	return ""
 }
@@ -46,9 +50,10 @@ func (h *history) load() []string {
 		h.path = ""
 		return nil
 	}
-	first, size := len(entries), 0
-	for ; first > 0 && len(entries)-first < historyEntries && size < historyBytes; first-- {
-		size += len(strconv.Quote(entries[first-1]))
+	first := len(entries)
+	for size := 0; first > 0 && len(entries)-first < historyEntries && size < historyBytes; {
+		first--
+		size += len(strconv.Quote(entries[first]))
 	}
 	if first > historyEntries || len(data) > 2*historyBytes {
 		h.rewrite(entries[first:])
@@ -71,27 +76,29 @@ func parseHistory(text string) (entries []string, ours bool) {
 	return entries, text == "" || entries != nil || slices.Contains(lines, historyHeading)
 }
 
+// rewrite replaces the file whole, so that no other prompt sees a part of it.
 func (h *history) rewrite(entries []string) {
 	draft, err := os.CreateTemp(filepath.Dir(h.path), ".history")
 	if err != nil {
 		return
 	}
 	defer os.Remove(draft.Name())
-	text := []byte(historyHeading)
+	lines := []string{historyHeading}
 	for _, entry := range entries {
-		text = strconv.AppendQuote(append(text, '\n'), entry)
+		lines = append(lines, strconv.Quote(entry))
 	}
-	_, err = draft.Write(append(text, '\n'))
-	if draft.Close() == nil && err == nil {
+	_, err = fmt.Fprintln(draft, strings.Join(lines, "\n"))
+	if errors.Join(err, draft.Close()) == nil {
 		_ = os.Rename(draft.Name(), h.path)
 	}
 }
 
 func (h *history) add(entry string) {
-	if h.path == "" || entry == h.last || len(entry) > longestEntry || os.MkdirAll(filepath.Dir(h.path), 0o700) != nil {
+	if h.path == "" || entry == h.last || len(entry) > longestEntry {
 		return
 	}
 	h.last = entry
+	_ = os.MkdirAll(filepath.Dir(h.path), 0o700) // if it fails, so does the next call
 	file, err := os.OpenFile(h.path, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return
@@ -102,7 +109,7 @@ func (h *history) add(entry string) {
 	if info, err := file.Stat(); err != nil || info.Size() == 0 {
 		line = historyHeading + "\n" + line
 	} else if _, err := file.ReadAt(last[:], info.Size()-1); err == nil && last[0] != '\n' {
-		line = "\n" + line
+		line = "\n" + line // after one that was cut short
 	}
 	_, _ = file.WriteString(line)
 }

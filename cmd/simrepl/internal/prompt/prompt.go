@@ -2,6 +2,7 @@
 package prompt
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,27 +13,30 @@ import (
 	"simrepl/cmd/simrepl/internal/cli"
 	"simrepl/cmd/simrepl/internal/prompt/editor"
 	"simrepl/cmd/simrepl/internal/session"
-	"simrepl/luabind/sandbox"
 	"simrepl/sim"
 )
 
 type prompt struct {
 	*session.Session
+	guide
 	editor  *editor.Editor // nil unless the terminal allows editing
 	history history
-	guide   guide
-	watches map[string]func() // by absolute path, what stops each
+	watches map[string]context.CancelFunc // by absolute path
 }
+
+// errQuit ends the prompt with success.
+var errQuit = errors.New("quit")
 
 // Run reads and runs entries until the input ends or the user quits. If w is
 // not set, it starts with a sample world there. With lessons it guides the user
 // through them; without a terminal it then plays them and reads nothing.
 func Run(s *session.Session, lessons []Lesson) error {
-	s.OutliveStops()
+	s.OutlivesStops.Store(true)
 	s.Meter.Reset()
-	p := &prompt{Session: s, guide: guide{lessons: lessons}, watches: map[string]func(){}}
-	if s.Lua().L.G.Global.RawGetString("w") == lua.LNil {
-		if _, err := s.Load(s.Env.Games[0], nil); err != nil {
+	p := &prompt{Session: s, guide: guide{lessons: lessons}, watches: map[string]context.CancelFunc{}}
+	if !p.hasGlobal("w") {
+		// A game that has no sample leaves w unset.
+		if _, err := p.loadGame(s.Env.Games[0], nil); cli.IsStop(err) {
 			return err
 		}
 	}
@@ -49,45 +53,22 @@ func Run(s *session.Session, lessons []Lesson) error {
 		p.welcome()
 	}
 	for {
-		if err := p.Out.Flush(); err != nil {
-			return err
-		}
-		if err := p.next(); errors.Is(err, errQuit) {
+		err := p.next()
+		if errors.Is(err, errQuit) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}
 }
 
-func (p *prompt) openEditor() (err error) {
-	p.editor, err = editor.Open(editor.Options{Screen: p.Env.Stdout, Complete: p.completeFromEditor, Interrupt: p.Meter.Interrupt})
-	if err != nil {
-		return fmt.Errorf("cannot use the terminal: %w", err)
-	}
-	p.history = history{path: historyPath(p.Env.Getenv)}
-	for _, entry := range p.history.load() {
-		p.editor.Remember(entry)
-	}
-	p.Out.BeforeWrite = p.editor.Hide
-	p.Served = func() {
-		p.Out.EndLine()
-		p.editor.Show()
-	}
-	p.EditLine = func(shown string) (string, error) {
-		fmt.Fprint(p.Env.Stdout, "\r") // the editor writes that text again
-		line, err := p.editor.Read(shown, "", p.Wait)
-		if errors.Is(err, editor.ErrCleared) {
-			p.Meter.Interrupt()
-			err = p.Meter.Err()
-		}
-		return line, err
-	}
-	return nil
+func (p *prompt) hasGlobal(name string) bool {
+	return p.Lua().L.G.Global.RawGetString(name) != lua.LNil
 }
 
 func (p *prompt) welcome() {
-	p.Notef("%s. Type Lua, or :help. Tab completes, and Ctrl-D leaves.", cli.Version())
+	p.Notef("%s. Type Lua, or :help. Tab completes, and Ctrl-D leaves.", cli.Version)
 	if w, ok := p.World("w"); ok {
 		p.introduce(w)
 		if !w.Done() {
@@ -102,16 +83,16 @@ func (p *prompt) introduce(w *sim.World) {
 	p.Notef("w = %s", summary)
 }
 
-// errQuit ends the prompt with success.
-var errQuit = errors.New("quit")
-
 // next reads one entry and runs it. Its error ends the prompt.
 func (p *prompt) next() error {
+	if err := p.Out.Flush(); err != nil {
+		return err
+	}
 	entry, err := p.readEntry()
 	p.remember(entry) // even a cleared one, so that it can be called back
 	switch {
 	case errors.Is(err, editor.ErrCleared):
-		p.guide.pause(p)
+		p.pauseLessons()
 		return nil
 	case errors.Is(err, io.EOF) && entry == "":
 		return errQuit
@@ -119,71 +100,19 @@ func (p *prompt) next() error {
 		return err
 	}
 	p.Meter.Reset()
-	if err := p.enter(entry); errors.Is(err, errQuit) || session.Exits(err) {
+	err = p.enter(entry)
+	if errors.Is(err, errQuit) || cli.IsExit(err) {
 		return err
-	} else if err != nil && p.Out.Flush() == nil {
+	}
+	if err := p.Out.Flush(); err != nil {
+		return err
+	}
+	if err != nil {
 		p.Report(err)
 		p.advise(entry, err)
 	}
-	p.guide.entered(p, entry)
+	p.followLessons(entry)
 	return nil
-}
-
-// readEntry reads a command, or lines of Lua until they are whole. With an error it returns those so far.
-func (p *prompt) readEntry() (string, error) {
-	line, err := p.readLine("> ", p.guide.offer(p))
-	if err == nil && isCommand(line) {
-		return line, nil
-	}
-	var draft session.Draft
-	for ; err == nil; line, err = p.readLine(">> ", "") {
-		if p.Meter.Reset(); !p.Extend(&draft, line) {
-			break
-		}
-	}
-	return draft.String(), err
-}
-
-// readLine reads a line, and serves the watcher and the page meanwhile.
-func (p *prompt) readLine(label, suggestion string) (line string, err error) {
-	p.Meter.Reset()
-	p.Serve = p.ServeUntil
-	defer func() { p.Serve = nil }()
-	p.Out.EndLine()
-	if p.editor != nil {
-		line, err = p.editor.Read(label, suggestion, p.Wait)
-	} else {
-		line, err = p.readPlainLine(label, suggestion)
-	}
-	if p.Interactive && errors.As(err, new(*sandbox.Stop)) {
-		p.Out.EndLine()
-		return "", editor.ErrCleared
-	}
-	if p.editor != nil && errors.Is(err, io.EOF) {
-		fmt.Fprintln(p.Out)
-	}
-	return line, err
-}
-
-func (p *prompt) readPlainLine(label, suggestion string) (string, error) {
-	if p.Interactive {
-		fmt.Fprint(p.Err, label, suggestion)
-	}
-	line := []byte(suggestion)
-	for len(line) <= sandbox.MaxSource {
-		part, more, err := p.In.ReadLine()
-		if line = append(line, part...); err != nil || !more {
-			return strings.TrimPrefix(string(line), "\ufeff"), err
-		}
-	}
-	return "", fmt.Errorf("a line of input is over the limit of %d MiB", sandbox.MaxSource>>20)
-}
-
-func (p *prompt) remember(entry string) {
-	if entry = strings.TrimRight(entry, " \t\n"); p.editor != nil && entry != "" {
-		p.editor.Remember(entry)
-		p.history.add(entry)
-	}
 }
 
 // enter runs a whole entry: a command, or Lua, whose values it prints.
@@ -197,7 +126,8 @@ func (p *prompt) enter(entry string) error {
 }
 
 func (p *prompt) evaluate(source string) error {
-	values, err := p.Enter(source)
+	values, err := p.Journal().Enter(source)
+	p.Changed()
 	if len(values) == 0 {
 		return err
 	}
@@ -207,7 +137,8 @@ func (p *prompt) evaluate(source string) error {
 	}
 	p.Out.EndLine()
 	_, err = fmt.Fprintln(p.Out, strings.Join(texts, "\t"))
-	if command := commandFor(source); command != "" && values[0] == lua.LNil && !strings.ContainsAny(strings.TrimSpace(source), " (") {
+	isOneWord := !strings.ContainsAny(strings.TrimSpace(source), " (")
+	if command := commandFor(source); command != "" && isOneWord && values[0] == lua.LNil {
 		p.Notef("Commands start with a colon, as in %s.", command)
 	}
 	return err

@@ -32,8 +32,12 @@ func (p *prompt) watch(args []string) error {
 		p.Notef("No file is watched now.")
 		return nil
 	}
-	path, absolute := args[0], p.Files.Abs(args[0])
-	seen, _ := os.Stat(absolute) // OpenScript words the error better
+	return p.startWatching(args[0])
+}
+
+func (p *prompt) startWatching(path string) error {
+	absolute := p.Files.Abs(path)
+	version, _ := os.Stat(absolute) // OpenScript words the error better
 	script, err := p.OpenScript(path)
 	if err != nil {
 		return err
@@ -41,37 +45,33 @@ func (p *prompt) watch(args []string) error {
 	if stop := p.watches[absolute]; stop != nil {
 		stop()
 	}
-	ctx, stop := context.WithCancel(context.Background())
+	ctx, stop := context.WithCancel(p.Context)
 	p.watches[absolute] = stop
-	go p.poll(ctx, path, absolute, seen)
+	go poll(ctx, absolute, version, func() {
+		// This fails only when the watch or the prompt has ended.
+		_ = p.Do(ctx, func() {
+			if ctx.Err() == nil {
+				p.runAgain(path)
+			}
+		})
+	})
 	p.Notef("Watching %s: it runs now, and at each save.", path)
-	p.reportSave(path, p.Attempt(script))
+	if err := p.attempt(script); err != nil {
+		p.reportFailedSave(path, err)
+	}
 	return nil
 }
 
-// poll runs a file whenever it has changed. It goes by name, so that it follows
-// an editor that saves by renaming a new file over the old.
-func (p *prompt) poll(ctx context.Context, path, absolute string, ran os.FileInfo) {
-	ticker := time.NewTicker(pollPeriod)
-	defer ticker.Stop()
-	for previous := ran; ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-p.Closed():
-			return
-		case <-ticker.C:
-		}
-		now, err := os.Stat(absolute)
-		if err == nil && now.Mode().IsRegular() && sameVersion(now, previous) && !sameVersion(now, ran) {
-			ran = now
-			// This fails only when the watch or the prompt has ended.
-			_ = p.Do(ctx, func(*luabind.Runtime) error {
-				if ctx.Err() == nil {
-					p.runSave(path)
-				}
-				return nil
-			})
+// poll calls saved at each new version of a file, until ctx ends. It goes by
+// name, so that it follows an editor that renames a new file over the old.
+func poll(ctx context.Context, path string, known os.FileInfo, saved func()) {
+	previous := known
+	for ctx.Err() == nil {
+		time.Sleep(pollPeriod)
+		now, err := os.Stat(path)
+		if err == nil && now.Mode().IsRegular() && sameVersion(now, previous) && !sameVersion(now, known) {
+			known = now
+			saved()
 		}
 		previous = now
 	}
@@ -81,19 +81,25 @@ func sameVersion(a, b os.FileInfo) bool {
 	return a != nil && b != nil && os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }
 
-func (p *prompt) runSave(path string) {
+func (p *prompt) runAgain(path string) {
 	script, err := p.OpenScript(path)
 	if err == nil {
-		err = p.Attempt(script)
+		err = p.attempt(script)
 	}
-	if p.reportSave(path, err); err == nil {
-		p.Notef("Ran %s again.", path)
+	if err != nil {
+		p.reportFailedSave(path, err)
+		return
 	}
+	p.Notef("Ran %s again.", path)
 }
 
-func (p *prompt) reportSave(path string, err error) {
-	if err != nil {
-		p.Report(err)
-		fmt.Fprintf(p.Err, "%s failed, so w and its rules are as they were. Mend it and save again.\n", path)
-	}
+func (p *prompt) attempt(script luabind.Script) error {
+	err := p.Journal().Attempt(script)
+	p.Changed()
+	return err
+}
+
+func (p *prompt) reportFailedSave(path string, err error) {
+	p.Report(err)
+	fmt.Fprintf(p.Err, "%s failed, so w and its rules are as they were. Mend it and save again.\n", path)
 }

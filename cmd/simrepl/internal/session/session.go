@@ -1,9 +1,9 @@
-// Package session runs a user's scripts and entries, and keeps the journal from
-// which :save writes a script that brings their state back.
+// Package session joins a command's Host to a journal, and shares its Lua state
+// between the prompt, the file watcher and the live page.
 //
-// One goroutine, the one that calls New, owns Lua and the worlds. Others, such
-// as a file watcher or a browser page, send it requests through Do, which it
-// serves whenever it waits. All other methods belong to the owner.
+// One goroutine, the one that calls New, owns Lua and the worlds. The others
+// send it requests through Do, which it serves whenever it waits. All other
+// methods but Context belong to the owner.
 package session
 
 import (
@@ -11,56 +11,64 @@ import (
 	"errors"
 
 	"simrepl/cmd/simrepl/internal/cli"
-	"simrepl/luabind"
-	"simrepl/sim"
+	"simrepl/luabind/journal"
 )
 
-// A Session is a Lua state with its journal.
+// A Session is a Host with a journal and a queue of requests.
 type Session struct {
 	*cli.Host
 
-	// Served, if not nil, is called after each request.
+	// Served is called after each request.
 	Served func()
-	// Changed, if not nil, is called after the user's code has run or a world was loaded.
+	// Changed is called after the user's code has run or a world was loaded.
 	Changed func()
+	// Lingers makes Linger wait. It is set for a script that has opened the page.
+	Lingers bool
 
+	// Context ends at Close, and all further requests are then refused.
+	Context context.Context
+	Close   func()
+
+	journal  *journal.Journal
 	requests chan func()
-	closed   chan struct{}
-	held     bool
-	locals   locals
-	journal  journal
 }
 
 // New returns a Session on the host's Lua state. Close it when the command ends.
 func New(h *cli.Host) *Session {
-	s := &Session{Host: h, requests: make(chan func()), closed: make(chan struct{})}
-	h.Answered = func(answer string) { s.journal.heard = append(s.journal.heard, answer) }
+	s := &Session{Host: h, Served: func() {}, Changed: func() {}, requests: make(chan func())}
+	s.Context, s.Close = context.WithCancel(context.Background())
+	h.Answered = func(answer string) { s.Journal().Answered(answer) }
 	return s
 }
 
-// Close refuses all further requests.
-func (s *Session) Close() { close(s.closed) }
-
-// Closed returns a channel that Close closes.
-func (s *Session) Closed() <-chan struct{} { return s.closed }
+// Journal returns the journal, which like the Lua state is made on first use.
+func (s *Session) Journal() *journal.Journal {
+	if s.journal == nil {
+		s.journal = journal.New(s.Lua())
+	}
+	return s.journal
+}
 
 // ErrClosed is the error of a request to a Session that has ended.
 var ErrClosed = errors.New("simrepl has ended")
 
-// Do has the owner call do, and returns its error. Any goroutine but the owner
-// may call it. It gives up if ctx ends before the owner is free. Do may step
-// worlds whose rules are in Lua.
-func (s *Session) Do(ctx context.Context, do func(r *luabind.Runtime) error) error {
-	result := make(chan error, 1)
-	request := func() {
-		result <- cli.Protect(func() error { return s.Lua().Do(func() error { return do(s.Lua()) }) })
+// Do has the owner do some work, which may step worlds whose rules are in Lua,
+// and waits for it. Any goroutine but the owner may call it. It gives up if ctx
+// ends before the owner is free.
+func (s *Session) Do(ctx context.Context, work func()) error {
+	inLua := func() error {
+		return s.Lua().Do(func() error {
+			work()
+			return nil
+		})
 	}
+	result := make(chan error, 1)
 	select {
-	case s.requests <- request:
+	case s.requests <- func() { result <- cli.Protect(inLua) }:
 		return <-result
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-s.closed:
+	case <-s.Context.Done():
 		return ErrClosed
 	}
 }
@@ -86,29 +94,19 @@ func (s *Session) ServeUntil(ready <-chan struct{}) error {
 }
 
 func (s *Session) serve(request func()) error {
-	if request(); s.Served != nil {
-		s.Served()
-	}
+	request()
+	s.Served()
 	return s.Out.Flush()
 }
 
-func (s *Session) changed() {
-	if s.Changed != nil {
-		s.Changed()
-	}
-}
-
-// Hold makes Linger wait. It is for a script that has opened a view.
-func (s *Session) Hold() { s.held = true }
-
-// Linger ends a script. After Hold it serves requests until Ctrl-C or a limit,
-// and returns that *sandbox.Stop; otherwise it returns nil at once.
+// Linger ends a script. If s Lingers, it serves requests until Ctrl-C or a
+// limit, and returns that *sandbox.Stop; otherwise it returns at once.
 func (s *Session) Linger() error {
-	if s.held && cli.IsTerminal(s.Env.Stdout) {
+	if s.Lingers && cli.IsTerminal(s.Env.Stdout) {
 		s.Notef("Serving the page; Ctrl-C ends it.")
 	}
 	err := s.Out.Flush()
-	for s.held && err == nil {
+	for s.Lingers && err == nil {
 		select {
 		case <-s.Meter.Stopped():
 			err = s.Meter.Err()
@@ -117,16 +115,4 @@ func (s *Session) Linger() error {
 		}
 	}
 	return err
-}
-
-// World returns the world in a global, if it holds one.
-func (s *Session) World(global string) (*sim.World, bool) {
-	return s.Lua().World(s.Lua().L.G.Global.RawGetString(global))
-}
-
-// NameOf returns a Lua expression for w, such as "w" or "runs[2]", or "" if the
-// user's variables do not lead to it.
-func (s *Session) NameOf(w *sim.World) string {
-	found, _ := s.survey().find(w)
-	return found.name
 }

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"simrepl/cmd/simrepl/internal/cli"
-	"simrepl/luabind"
 	"simrepl/luabind/sandbox"
 	"simrepl/scripts"
 )
@@ -18,7 +17,10 @@ import (
 func inSession(t *testing.T, do func(s *Session) error) {
 	t.Helper()
 	var stderr strings.Builder
-	env := cli.Env{Games: scripts.BuiltinGames(), Stdout: io.Discard, Stderr: &stderr, Getenv: func(string) string { return "" }, Dir: t.TempDir()}
+	env := cli.Env{
+		Games: scripts.BuiltinGames(), Stdout: io.Discard, Stderr: &stderr,
+		Getenv: func(string) string { return "" }, Dir: t.TempDir(),
+	}
 	if cli.Run(env, "", cli.Limits{}, func(h *cli.Host) error { return do(New(h)) }) != 0 {
 		t.Fatal(&stderr)
 	}
@@ -26,20 +28,23 @@ func inSession(t *testing.T, do func(s *Session) error) {
 
 func TestALingeringScriptServesAPage(t *testing.T) {
 	inSession(t, func(s *Session) error {
-		if _, err := s.Enter("runs = {sim.birds.sample()}; runs[1].on.step = function() n = (n or 0) + 1 end; v = runs[1]"); err != nil {
+		const entry = "runs = {sim.birds.sample()}; runs[1].on.step = function() n = (n or 0) + 1 end; v = runs[1]"
+		if _, err := s.Journal().Enter(entry); err != nil {
 			return err
 		}
 		w, _ := s.World("v")
-		if _, err := s.Enter("v = nil"); err != nil {
+		if _, err := s.Journal().Enter("v = nil"); err != nil {
 			return err
 		}
-		s.Hold()
+		s.Lingers = true
 		go func() {
 			defer s.Meter.Interrupt()
 			for range 3 {
-				if err := s.Do(context.Background(), func(*luabind.Runtime) error {
-					s.RecordSteps(s.NameOf(w), 2)
-					return w.Step(2)
+				if err := s.Do(context.Background(), func() {
+					s.Journal().RecordSteps(s.Journal().NameOf(w), 2)
+					if err := w.Step(2); err != nil {
+						t.Error(err)
+					}
 				}); err != nil {
 					t.Error(err)
 				}
@@ -49,10 +54,10 @@ func TestALingeringScriptServesAPage(t *testing.T) {
 			t.Errorf("Linger ended with %v", err)
 		}
 		s.Meter.Reset()
-		if values, err := s.Enter("n"); err != nil || values[0].String() != "6" {
+		if values, err := s.Journal().Enter("n"); err != nil || values[0].String() != "6" {
 			t.Errorf("got %v, %v", values, err)
 		}
-		if _, err := s.Save("saved.lua"); err != nil {
+		if _, err := s.Journal().Save("saved.lua"); err != nil {
 			return err
 		}
 		text, err := os.ReadFile(filepath.Join(s.Env.Dir, "saved.lua"))
@@ -62,22 +67,6 @@ func TestALingeringScriptServesAPage(t *testing.T) {
 		s.Close()
 		if got := s.Do(context.Background(), nil); !errors.Is(got, ErrClosed) {
 			t.Errorf("after Close: %v", got)
-		}
-		return err
-	})
-}
-
-func TestAFailedAttemptRestoresEveryWorld(t *testing.T) {
-	inSession(t, func(s *Session) error {
-		if _, err := s.Enter("w = sim.birds.sample(); w:step(5); runs = {w:fork()}; first = w.birds[1]"); err != nil {
-			return err
-		}
-		if s.Attempt(luabind.Script{Name: "bad.lua", Source: "runs[1]:run(); w:reset(); w.on.pop = print; first:remove(); runs = nil; error()"}) == nil {
-			t.Error("no error")
-		}
-		values, err := s.Enter("table.concat({w.time, runs[1].time, first.state, tostring(w.on.pop)}, ' ')")
-		if want := "5 5 flying nil"; err == nil && values[0].String() != want {
-			t.Errorf("got %v, want %s", values, want)
 		}
 		return err
 	})

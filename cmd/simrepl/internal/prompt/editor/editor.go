@@ -34,7 +34,7 @@ type Options struct {
 type Editor struct {
 	options Options
 	state   *liner.State
-	keys    *keyboard
+	keys    keyboard
 	reading *reading // started, and not yet returned by Read
 
 	mu           sync.Mutex // guards the terminal's mode and what follows
@@ -45,6 +45,7 @@ type Editor struct {
 	stopWatching func()
 }
 
+// A reading is one call of liner, on a goroutine of its own.
 type reading struct {
 	done chan struct{}
 	line string
@@ -55,14 +56,16 @@ type reading struct {
 func Open(options Options) (*Editor, error) {
 	e := &Editor{options: options}
 	var err error
-	if e.usual, err = liner.TerminalMode(); err != nil {
+	e.usual, err = liner.TerminalMode()
+	if err != nil {
 		return nil, err
 	}
-	e.stopWatching = restoreOnSignal(e)
-	if e.state, e.keys, err = newLiner(e); err == nil {
+	e.stopWatching = e.restoreOnSignal()
+	err = e.startLiner() // which makes the terminal raw
+	if err == nil {
 		e.raw, err = liner.TerminalMode()
 	}
-	if err = errors.Join(err, e.usual.ApplyMode()); err != nil {
+	if err := errors.Join(err, e.usual.ApplyMode()); err != nil {
 		e.stopWatching()
 		return nil, err
 	}
@@ -90,7 +93,9 @@ func (e *Editor) setEditing(on bool) {
 	if e.closed || e.editing == on {
 		return
 	}
-	if e.editing, e.hidden = on, false; on {
+	e.editing = on
+	e.hidden = false
+	if on {
 		_ = e.raw.ApplyMode()
 		fmt.Fprint(e.options.Screen, markPastes)
 	} else {
@@ -105,14 +110,16 @@ func (e *Editor) setEditing(on bool) {
 func (e *Editor) Read(prompt, text string, wait func(ready <-chan struct{}) error) (string, error) {
 	if e.reading == nil {
 		e.reading = &reading{done: make(chan struct{})}
-		go e.read(e.reading, strings.Map(printable, prompt), display(text))
+		go e.read(e.reading, withoutControls(prompt), toShown(text))
 	}
 	r := e.reading
-	if err := wait(r.done); err != nil && !e.giveUp(r) {
-		return "", err
+	if err := wait(r.done); err != nil {
+		if ended := e.giveUp(r); !ended {
+			return "", err
+		}
 	}
 	e.reading = nil
-	return strings.NewReplacer(shownNewline, "\n", shownTab, "\t", blank, " ", padding, "").Replace(r.line), r.err
+	return fromShown(r.line), r.err
 }
 
 // giveUp ends a reading if it can, and reports whether it had ended by itself.
@@ -138,13 +145,14 @@ func (e *Editor) read(r *reading, prompt, text string) {
 	e.setEditing(true)
 	e.mu.Unlock()
 	defer func() {
-		if recover() != nil {
+		if recover() != nil { // a fault in liner costs only the line
 			fmt.Fprintln(e.options.Screen)
 			r.err = ErrCleared
 		}
 		e.mu.Lock()
 		defer e.mu.Unlock()
-		if e.setEditing(false); errors.Is(r.err, ErrCleared) {
+		e.setEditing(false)
+		if errors.Is(r.err, ErrCleared) {
 			e.options.Interrupt()
 		}
 		close(r.done)
@@ -152,18 +160,10 @@ func (e *Editor) read(r *reading, prompt, text string) {
 	r.line, r.err = e.state.PromptWithSuggestion(prompt, text, -1)
 }
 
-// printable drops what liner refuses in a prompt.
-func printable(r rune) rune {
-	if unicode.Is(unicode.C, r) {
-		return -1
-	}
-	return r
-}
-
 // Remember adds an entry, which may have several lines, to the history.
 func (e *Editor) Remember(entry string) {
 	if e.reading == nil { // or liner would block
-		shown := display(entry)
+		shown := toShown(entry)
 		e.state.AppendHistory(shown + strings.Repeat(padding, len(shown)-utf8.RuneCountInString(shown)))
 	}
 }
@@ -201,16 +201,27 @@ const (
 	idleKey = "\x1b[2~" // Insert, at which liner only redraws
 )
 
-func display(text string) string {
+func toShown(text string) string {
 	return strings.NewReplacer("\n", shownNewline, "\t", shownTab).Replace(strings.ToValidUTF8(text, "\ufffd"))
+}
+
+func fromShown(line string) string {
+	return strings.NewReplacer(shownNewline, "\n", shownTab, "\t", blank, " ", padding, "").Replace(line)
+}
+
+// withoutControls drops what liner refuses in a prompt.
+func withoutControls(prompt string) string {
+	return strings.Join(strings.FieldsFunc(prompt, func(r rune) bool { return unicode.Is(unicode.C, r) }), "")
 }
 
 // complete is liner's completer. Where there is nothing to complete, a tab is a tab.
 func (e *Editor) complete(line string, position int) (head string, candidates []string, tail string) {
 	runes := []rune(line)
-	head, tail = strings.ReplaceAll(string(runes[:position]), padding, ""), string(runes[position:])
+	head = strings.ReplaceAll(string(runes[:position]), padding, "")
+	tail = string(runes[position:])
 	start, candidates := e.options.Complete(head)
-	if last, _ := utf8.DecodeLastRuneInString(head); len(candidates) == 0 && (head == "" || unicode.IsSpace(last)) {
+	last, _ := utf8.DecodeLastRuneInString(head)
+	if len(candidates) == 0 && (head == "" || unicode.IsSpace(last)) {
 		return head, []string{shownTab}, tail
 	}
 	return head[:start], candidates, tail

@@ -3,11 +3,11 @@
 package editor
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -26,43 +26,45 @@ type keyboard struct {
 	toLiner *os.File
 }
 
-func newLiner(e *Editor) (*liner.State, *keyboard, error) {
+func (e *Editor) startLiner() error {
 	fromKeyboard, toLiner, err := os.Pipe()
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	// Liner reads keys from whatever os.Stdin is at this moment.
 	terminal := os.Stdin
 	os.Stdin = fromKeyboard
-	state := liner.NewLiner()
+	e.state = liner.NewLiner()
 	os.Stdin = terminal
-	k := &keyboard{toLiner}
-	go k.relay(terminal, e)
-	return state, k, nil
+	e.keys = keyboard{toLiner: toLiner}
+	go e.relay(terminal)
+	return nil
 }
 
 // press makes liner see keys, and reports whether it will.
-func (k *keyboard) press(keys string) bool {
+func (k keyboard) press(keys string) bool {
 	_, err := io.WriteString(k.toLiner, keys)
 	return err == nil
 }
 
-func (k *keyboard) relay(terminal io.Reader, e *Editor) {
+// relay passes the terminal's keys to liner until either is gone.
+func (e *Editor) relay(terminal io.Reader) {
 	const ctrlD, ctrlZ = "\x04", "\x1a"
-	defer k.toLiner.Close()
+	defer e.keys.toLiner.Close()
 	var filter pasteFilter
 	buffer := make([]byte, 64<<10)
 	for {
 		n, err := terminal.Read(buffer)
+		burst := string(buffer[:n])
 		if errors.Is(err, io.EOF) { // typed while code ran
-			n = copy(buffer, ctrlD)
+			burst = ctrlD
 		} else if err != nil {
 			return
 		}
-		if bytes.Contains(buffer[:n], []byte(ctrlZ)) {
+		if strings.Contains(burst, ctrlZ) {
 			e.suspend()
 		}
-		if !k.press(filter.translate(string(buffer[:n]))) {
+		if !e.keys.press(filter.translate(burst)) {
 			return
 		}
 	}
@@ -92,7 +94,7 @@ func (e *Editor) suspend() {
 }
 
 // restoreOnSignal restores the terminal before a signal ends the process, until stop is called.
-func restoreOnSignal(e *Editor) (stop func()) {
+func (e *Editor) restoreOnSignal() (stop func()) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	go func() {

@@ -11,8 +11,11 @@ const (
 // On Windows liner takes its keys from the console itself, so none can be added.
 type keyboard struct{}
 
-func newLiner(*Editor) (*liner.State, *keyboard, error) { return liner.NewLiner(), nil, nil }
+func (e *Editor) startLiner() error {
+	e.state = liner.NewLiner()
+	return nil
+}
 
-func (*keyboard) press(string) bool { return false }
+func (keyboard) press(string) bool { return false }
 
-func restoreOnSignal(*Editor) (stop func()) { return func() {} }
+func (*Editor) restoreOnSignal() (stop func()) { return func() {} }

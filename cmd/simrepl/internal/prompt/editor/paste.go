@@ -23,18 +23,24 @@ func (f *pasteFilter) translate(burst string) string {
 	manyLines := strings.ContainsAny(strings.TrimRight(rest, "\r\n"), "\r\n")
 	for rest != "" {
 		size := 1
+		mayBeMarker := strings.HasPrefix(pasteStart, rest) || strings.HasPrefix(pasteEnd, rest)
 		switch c := rest[0]; {
-		case strings.HasPrefix(rest, pasteStart), strings.HasPrefix(rest, pasteEnd):
-			f.pasting, size = strings.HasPrefix(rest, pasteStart), len(pasteStart)
-		case (f.pasting || len(rest) > 1) && (strings.HasPrefix(pasteStart, rest) || strings.HasPrefix(pasteEnd, rest)):
+		case strings.HasPrefix(rest, pasteStart):
+			f.pasting = true
+			size = len(pasteStart)
+		case strings.HasPrefix(rest, pasteEnd):
+			f.pasting = false
+			size = len(pasteEnd)
+		case mayBeMarker && (f.pasting || len(rest) > 1): // a lone escape outside a paste is the Esc key
 			f.held = rest
 			return keys.String()
 		case c == '\t' && (f.pasting || manyLines || goesOn(rest)):
 			keys.WriteString(shownTab)
-		case c != '\n' || !f.afterCR:
+		case c != '\n' || !f.afterCR: // CR LF is one Enter
 			keys.WriteByte(c)
 		}
-		f.afterCR, rest = rest[0] == '\r', rest[size:]
+		f.afterCR = rest[0] == '\r'
+		rest = rest[size:]
 	}
 	return keys.String()
 }

@@ -3,9 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -14,49 +11,7 @@ import (
 	"simrepl/luabind"
 	"simrepl/scripts"
 	"simrepl/sim"
-	"simrepl/sim/decimal"
-	"simrepl/sim/spell"
 )
-
-// Game returns the game with the given name, or a usage error.
-func (h *Host) Game(name string) (scripts.Game, error) {
-	game, ok := h.Env.Games.Named(name)
-	if !ok {
-		return game, Usagef("unknown game %q%s", name, spell.Hint(name, h.Env.Games.Names()))
-	}
-	return game, nil
-}
-
-// IsDataFile reports whether a path is named as a game's files are.
-func IsDataFile(path string) bool {
-	return slices.Contains([]string{".txt", ".csv", ".tsv"}, strings.ToLower(filepath.Ext(path)))
-}
-
-// Load returns a world with the bodies of files that the user named. It prints
-// nothing until its Output is set. The wrong number of files is a usage error.
-func (h *Host) Load(game *sim.Game, paths []string) (*sim.World, error) {
-	if err := game.CheckFileCount(len(paths)); err != nil {
-		return nil, usageError{err}
-	}
-	return game.Load(h.Meter, h.Open, paths...)
-}
-
-// AskForFiles asks on out for the names of a game's files, as its handout does.
-func (h *Host) AskForFiles(game *sim.Game, out io.Writer) ([]string, error) {
-	paths := make([]string, len(game.Files))
-	for i, file := range game.Files {
-		path, err := h.Ask(out, file.Prompt)
-		if stop := h.Meter.Err(); stop != nil {
-			return nil, stop
-		}
-		if err != nil || path == "" {
-			return nil, fmt.Errorf("no name was given for the %s file (try the built-in files with --sample)", file.Format.Name)
-		}
-		fmt.Fprint(out, file.AfterPrompt)
-		paths[i] = path
-	}
-	return paths, nil
-}
 
 // GameFlags holds --wording, --set and --rules.
 type GameFlags struct {
@@ -86,6 +41,14 @@ type Value struct {
 	Value any
 }
 
+// String returns v as --set takes it: as in Lua, but with no quotes.
+func (v Value) String() string {
+	if v.Value == 0.0 { // Lua needs a division to write -0
+		return v.Rule + "=0"
+	}
+	return v.Rule + "=" + strings.Trim(luabind.Literal(v.Value), `"`)
+}
+
 // Variant checks the flags against a game, and reads the files of --rules.
 func (f *GameFlags) Variant(h *Host, game scripts.Game) (*Variant, error) {
 	v := &Variant{Game: game, Wording: f.wording}
@@ -112,15 +75,16 @@ func (f *GameFlags) Variant(h *Host, game scripts.Game) (*Variant, error) {
 }
 
 func parseValue(game *sim.Game, setting string) (Value, error) {
-	name, text, found := strings.Cut(setting, "=")
-	name, text = strings.TrimSpace(name), strings.TrimSpace(text)
+	name, text, _ := strings.Cut(setting, "=")
+	name = strings.TrimSpace(name)
+	text = strings.TrimSpace(text)
 	rule, err := game.Rule(name)
 	switch {
 	case err != nil:
 		return Value{}, err
 	case rule.Builtin != nil:
 		return Value{}, errors.New("this rule is a function: replace it in a file given to --rules")
-	case !found || text == "":
+	case text == "":
 		return Value{}, fmt.Errorf("want a value, as in %s", Value{Rule: name, Value: rule.Default})
 	}
 	var value any
@@ -132,19 +96,11 @@ func parseValue(game *sim.Game, setting string) (Value, error) {
 	default:
 		value = strings.Trim(text, `"'`)
 	}
-	if err != nil && !errors.Is(err, strconv.ErrRange) {
+	if errors.Is(err, strconv.ErrSyntax) { // a number that is too large is for Check to refuse
 		return Value{}, fmt.Errorf("got %q, want %s", text, rule.Want())
 	}
 	value, err = rule.Check(nil, value)
-	return Value{name, value}, err
-}
-
-// String returns v as --set takes it.
-func (v Value) String() string {
-	if x, ok := v.Value.(float64); ok {
-		return v.Rule + "=" + decimal.Plain(x)
-	}
-	return fmt.Sprint(v.Rule, "=", v.Value)
+	return Value{Rule: name, Value: value}, err
 }
 
 // Apply gives w the variant's wording and values, and runs its rules files with
@@ -156,10 +112,13 @@ func (v *Variant) Apply(h *Host, w *sim.World) error {
 			return err
 		}
 	}
-	if err := v.setValues(w); err != nil || len(v.Rules) == 0 {
+	if err := v.setValues(w); err != nil {
 		return err
 	}
-	output := w.Output
+	if len(v.Rules) == 0 {
+		return nil
+	}
+	output := w.Output // which Wrap points at Lua's
 	wrapped := h.Lua().Wrap(w)
 	w.Output = output
 	globals := h.Lua().L.G.Global

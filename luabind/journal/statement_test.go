@@ -1,4 +1,4 @@
-package session
+package journal
 
 import (
 	"slices"
@@ -39,7 +39,7 @@ func TestCalls(t *testing.T) {
 	for source, want := range map[string]string{
 		"w:run()": "run", "sim.view(w, f(v))": "view", "f 'x'": "f", "w:fork():run()": "", "w.x = f()": "", "w.time": "",
 	} {
-		if got := plain(source).calls(); got != want {
+		if got := wholeStatement(source).calledName(); got != want {
 			t.Errorf("%s: got %q, want %q", source, got, want)
 		}
 	}

@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"sync"
+
+	"simrepl/luabind/sandbox/files"
+)
+
+// Output is standard output. It is buffered unless it is a terminal, and is
+// safe for concurrent use.
+type Output struct {
+	// BeforeWrite, if not nil, is called before anything goes to the terminal.
+	BeforeWrite func()
+
+	mu       sync.Mutex
+	buffer   *bufio.Writer
+	terminal bool
+	lastLine []byte // what a terminal shows left of the cursor
+	failed   func() // called when a write fails
+}
+
+// Write implements io.Writer. Once it has failed it always fails.
+func (o *Output) Write(text []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	n, err := o.buffer.Write(text)
+	if o.terminal && err == nil {
+		o.willShow(text)
+		err = o.buffer.Flush()
+	}
+	return n, o.check(err)
+}
+
+// willShow notes that text is about to appear on the terminal.
+func (o *Output) willShow(text []byte) {
+	const longestLine = 1024
+	if o.BeforeWrite != nil {
+		o.BeforeWrite()
+	}
+	if end := bytes.LastIndexAny(text, "\r\n"); end >= 0 {
+		o.lastLine = o.lastLine[:0]
+		text = text[end+1:]
+	}
+	room := longestLine - len(o.lastLine)
+	o.lastLine = append(o.lastLine, text[:min(len(text), room)]...)
+}
+
+// Flush writes what is buffered.
+func (o *Output) Flush() error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.check(o.buffer.Flush())
+}
+
+func (o *Output) check(err error) error {
+	if err == nil {
+		return nil
+	}
+	o.failed()
+	return files.Describe("standard output", err)
+}
+
+// takeLastLine returns the terminal's unfinished line, which the user is about to end.
+func (o *Output) takeLastLine() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	line := string(o.lastLine)
+	o.lastLine = o.lastLine[:0]
+	return line
+}
+
+// EndLine starts a new line if the terminal's cursor is not at the start of one.
+func (o *Output) EndLine() {
+	if o.takeLastLine() != "" {
+		fmt.Fprintln(o)
+	}
+}
+
+// errorOutput is standard error, kept in order with standard output.
+type errorOutput struct {
+	stdout   *Output
+	stderr   io.Writer
+	terminal bool
+}
+
+func (e errorOutput) Write(text []byte) (int, error) {
+	e.stdout.mu.Lock()
+	defer e.stdout.mu.Unlock()
+	_ = e.stdout.buffer.Flush() // the failure is kept, and reported when the command ends
+	if e.terminal && e.stdout.terminal {
+		e.stdout.willShow(text)
+	}
+	return e.stderr.Write(text)
+}

@@ -1,0 +1,131 @@
+package journal
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// This file makes the top-level locals of entries behave as those of one long
+// script. The compiler turns each into the global of its name, so that it lasts,
+// and so that commands, completion and files see it. When the name is declared
+// again, the functions that used the old variable must keep it: otherwise
+// chaining a handler twice with "local old = w.on.pop" would make it call itself.
+
+// A variable is a top-level local, or a global that one is about to hide.
+type variable struct {
+	declared *record    // nil for a global
+	users    []*scope   // of the functions that mention it
+	value    lua.LValue // once its name has been declared again
+}
+
+// A scope is the environment of one statement's functions. It passes every name
+// on to the globals, except those of variables that were declared again.
+type scope struct {
+	meta *lua.LTable // of the environment
+	kept map[string]*variable
+}
+
+// A binding is what a statement will do to the variables, if it succeeds.
+type binding struct {
+	scope  *scope
+	uses   []string     // the variables that its functions mention
+	before []lua.LValue // the values of the names that it declares
+}
+
+// bind prepares fn, which was compiled from s, to run.
+func (j *Journal) bind(fn *lua.LFunction, s statement) binding {
+	b := binding{uses: j.usedByFunctions(s)}
+	for _, name := range s.declares() {
+		b.before = append(b.before, j.globals.RawGetString(name))
+	}
+	if len(b.uses) > 0 {
+		b.scope = &scope{meta: j.runtime.L.NewTable(), kept: map[string]*variable{}}
+		b.scope.forward(j.globals, j.globals)
+		fn.Env = j.runtime.L.NewTable()
+		fn.Env.Metatable = b.scope.meta
+	}
+	return b
+}
+
+// usedByFunctions lists the locals, earlier or its own, that the functions in s may use.
+func (j *Journal) usedByFunctions(s statement) (names []string) {
+	if !s.mentions("function") {
+		return nil
+	}
+	own := s.declares()
+	for i, token := range s.tokens {
+		isField := i > 0 && (s.tokens[i-1].Kind == "." || s.tokens[i-1].Kind == ":")
+		pastDeclaration := i > 2*len(own)
+		isLocal := j.locals[token.Text] != nil || pastDeclaration && slices.Contains(own, token.Text)
+		if isLocal && !isField && !slices.Contains(names, token.Text) {
+			names = append(names, token.Text)
+		}
+	}
+	return names
+}
+
+// declare carries out the binding of a statement that has run.
+func (j *Journal) declare(b binding, r *record) {
+	// Only "local function f" sees the new f.
+	if r.isLocalFunction() {
+		j.replaceVariables(b, r)
+		j.addUser(b)
+	} else {
+		j.addUser(b)
+		j.replaceVariables(b, r)
+	}
+}
+
+func (j *Journal) addUser(b binding) {
+	for _, name := range b.uses {
+		if j.locals[name] == nil {
+			j.locals[name] = &variable{}
+		}
+		j.locals[name].users = append(j.locals[name].users, b.scope)
+	}
+}
+
+func (j *Journal) replaceVariables(b binding, r *record) {
+	for i, name := range r.declares() {
+		old := j.locals[name]
+		j.locals[name] = &variable{declared: r}
+		if old == nil || len(old.users) == 0 {
+			continue
+		}
+		old.value = b.before[i]
+		for _, user := range old.users {
+			user.kept[name] = old
+			user.forward(j.runtime.L.NewFunction(user.get), j.runtime.L.NewFunction(user.set))
+		}
+		r.staysLocal = true
+		if old.declared != nil {
+			old.declared.staysLocal = true
+		} else {
+			r.hides = append(r.hides, name)
+		}
+	}
+}
+
+func (s *scope) forward(reads, writes lua.LValue) {
+	s.meta.RawSetString("__index", reads)
+	s.meta.RawSetString("__newindex", writes)
+}
+
+func (s *scope) get(L *lua.LState) int {
+	if v := s.kept[L.ToString(2)]; v != nil {
+		L.Push(v.value)
+	} else {
+		L.Push(L.GetTable(L.G.Global, L.Get(2)))
+	}
+	return 1
+}
+
+func (s *scope) set(L *lua.LState) int {
+	if v := s.kept[L.ToString(2)]; v != nil {
+		v.value = L.Get(3)
+	} else {
+		L.SetTable(L.G.Global, L.Get(2), L.Get(3))
+	}
+	return 0
+}

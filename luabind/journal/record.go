@@ -1,0 +1,190 @@
+package journal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/luabind"
+	"simrepl/luabind/sandbox/syntax"
+	"simrepl/sim"
+)
+
+// A record is one statement of the saved script.
+type record struct {
+	statement
+	comment       string
+	before, after string            // lines around it
+	files         map[string]string // the absolute path of each file that its strings and answers name
+	answers       []string          // to sim.ask
+	shown         bool              // its first value went into _
+
+	staysLocal bool     // it must declare real locals, since functions hold an earlier or later namesake
+	hides      []string // the globals that it hides, and that its functions still use
+
+	stepped string // if it only takes steps, the world's name
+	steps   int
+}
+
+func newRecord(s statement) *record { return &record{statement: s, files: map[string]string{}} }
+
+// begin starts the record of a statement that is about to run.
+func (j *Journal) begin(s statement) *record {
+	j.answers = nil
+	r := newRecord(s)
+	if s.mentions("load", "read", "dofile", "loadfile", "open", "lines") {
+		for _, token := range s.tokens {
+			if token.Kind == syntax.String {
+				j.noteFile(r, token.Value)
+			}
+		}
+	}
+	return r
+}
+
+func (j *Journal) noteFile(r *record, path string) {
+	if files := j.runtime.Files(); files.IsFile(path) {
+		r.files[path] = files.Abs(path)
+	}
+}
+
+// beginScript starts the record of a script, which holds its source as it is now.
+func (j *Journal) beginScript(script luabind.Script, args Arguments) *record {
+	source := strings.TrimPrefix(script.Source, "\ufeff")
+	if strings.HasPrefix(source, "#") {
+		source = "--" + source
+	}
+	r := j.begin(wholeStatement(strings.TrimRight(source, " \t\r\n")))
+	r.comment = script.Name
+	following := quoteAll(args.following())
+	if r.mentions("return", "...") {
+		r.enclose("do ("+r.functionHead(), "end)("+following+") end")
+	} else {
+		r.enclose("do", "end")
+	}
+	if args.Words != nil && r.mentions("arg") {
+		name := syntax.Quote(args.Words[args.Script])
+		r.enclose(fmt.Sprintf("arg = {[0] = %s, %s}; _G.arg = arg", name, following), "")
+	}
+	return r
+}
+
+// commit ends a record, and adds it to the journal.
+func (j *Journal) commit(r *record) {
+	r.answers = j.answers
+	j.answers = nil
+	for _, answer := range r.answers {
+		j.noteFile(r, answer)
+	}
+	j.records = append(j.records, r)
+}
+
+// enclose puts lines around r, outside any that it has.
+func (r *record) enclose(before, after string) {
+	r.before = strings.TrimSpace(before + "\n" + r.before)
+	r.after = strings.TrimSpace(r.after + "\n" + after)
+}
+
+// Record adds a Lua statement for what was done in Go, as by a page.
+func (j *Journal) Record(code string) {
+	j.records = append(j.records, &record{statement: statement{text: code}})
+}
+
+// RecordRule adds that a value rule of the named world was set.
+func (j *Journal) RecordRule(world, rule string, value any) {
+	j.Record(fmt.Sprintf("%s.rules.%s = %s", world, rule, luabind.Literal(value)))
+}
+
+// RecordSteps adds that the named world took n steps.
+func (j *Journal) RecordSteps(world string, n int) {
+	// Worlds that play side by side take turns, and still get one line each.
+	for i := len(j.records) - 1; i >= 0 && j.records[i].stepped != ""; i-- {
+		if j.records[i].stepped == world {
+			n += j.records[i].steps
+			j.records = slices.Delete(j.records, i, i+1)
+			break
+		}
+	}
+	code := fmt.Sprintf("%s:step(%d)", world, n)
+	j.records = append(j.records, &record{statement: statement{text: code}, stepped: world, steps: n})
+}
+
+// RecordScripts calls run, which is to run the scripts, and adds them if it succeeds.
+func (j *Journal) RecordScripts(scripts []luabind.Script, run func() error) error {
+	var records []*record
+	for _, script := range scripts {
+		records = append(records, j.beginScript(script, Arguments{}))
+	}
+	if err := run(); err != nil {
+		return err
+	}
+	for _, r := range records {
+		j.commit(r)
+	}
+	return nil
+}
+
+// RecordWorld adds the making of a world that was just put in the global w: from
+// the files at paths, or from the game's sample if none is given. Unless it is
+// big, its bodies are written out, so that the saved script needs no other file.
+func (j *Journal) RecordWorld(w *sim.World, paths []string) {
+	module := "w = sim." + w.Game().Name
+	if len(w.Game().Files) == 0 {
+		j.Record(module + ".new()")
+	} else if len(paths) == 0 {
+		j.Record(module + ".sample()")
+	} else if calls, small := addCalls(w); small {
+		comment := "from " + strings.Join(paths, " and ")
+		j.records = append(j.records, &record{statement: statement{text: module + ".new()" + calls}, comment: comment})
+	} else {
+		j.commit(j.begin(wholeStatement(module + ".load(" + quoteAll(paths) + ")")))
+	}
+}
+
+// RecordWording adds that the world in the global w was given a built-in wording of its game.
+func (j *Journal) RecordWording(game *sim.Game, name string) {
+	j.Record("w.wording = " + fieldName("sim."+game.Name+".wordings", lua.LString(name)))
+}
+
+// addCalls returns the calls that add the bodies of w's files, each after a newline, unless they are too long.
+func addCalls(w *sim.World) (calls string, small bool) {
+	const mostValues = 20_000
+	var text strings.Builder
+	values := 0
+	for _, file := range w.Game().Files {
+		for b := range w.Bodies(file.Kind) {
+			call := addCall(b)
+			values += strings.Count(call, ",")
+			if values > mostValues {
+				return "", false
+			}
+			text.WriteString("\n" + call)
+		}
+	}
+	return text.String(), true
+}
+
+// addCall returns the call that adds a body like b. It leaves out the fields that follow from others.
+func addCall(b sim.Body) string {
+	isOutline := func(f *sim.Field) bool { return f.Places && f.Type == sim.Points }
+	hasOutline := slices.ContainsFunc(b.Kind().Fields, isOutline)
+	var fields []string
+	for _, f := range b.Kind().Fields {
+		followsOutline := hasOutline && f.Places && !isOutline(f)
+		if f.Writable() && !f.Derived && !followsOutline {
+			fields = append(fields, f.Name+" = "+luabind.Literal(f.Value(b)))
+		}
+	}
+	return "w:add_" + b.Kind().Name + "{" + strings.Join(fields, ", ") + "}"
+}
+
+// quoteAll returns texts as a list of Lua strings.
+func quoteAll(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = syntax.Quote(text)
+	}
+	return strings.Join(quoted, ", ")
+}
