@@ -25,7 +25,7 @@ type Display struct {
 	View func(worlds []*sim.World) (address string, err error)
 }
 
-const mostViewed = 6
+const maxViewedWorlds = 6
 
 func pictureMembers() []*member {
 	options := param{name: "options?", typ: "table"}
@@ -36,71 +36,73 @@ func pictureMembers() []*member {
 		run:     show,
 	}, {
 		name: "play", params: []param{options},
-		doc: "runs the world as an animation in the terminal, or plays a finished run again; when piped, it draws only the last frame. " +
-			"The options are those of show, and speed in steps a second",
+		doc: "runs the world as an animation in the terminal, or plays a finished run again; " +
+			"when piped, it draws only the last frame. The options are those of show, and speed in steps a second",
 		example: "w:play{speed = 1000}",
 		run:     play,
 	}, {
 		name: "export", params: []param{{name: "path", typ: "string"}, options},
-		doc: "writes a picture of the present (.svg, .png), an animation of the run so far (.gif, .html) or its events (.csv, .json). " +
+		doc: "writes a picture of the present (.svg, .png), " +
+			"an animation of the run so far (.gif, .html) or its events (.csv, .json). " +
 			`The options are width and height in pixels, theme ("light" or "dark"), title, speed in steps a second, ` +
 			"every (the steps between frames), and trace (a table of the positions at every step)",
 		example: `w:step(60); w:export("run.svg"); w:export("positions.csv", {trace = true})`,
-		run: func(c call) lua.LValue {
-			if c.options.Files == nil {
-				c.check(errNoFiles)
-			}
-			o := c.pictureOptions(1, "width", "height", "theme", "title", "speed", "every", "trace")
-			c.callingBack(func() error {
-				if err := c.export(c.ownWorld().World, c.text(0), o, c.options.Files.Write); err != nil {
-					return fmt.Errorf("export: %w", err)
-				}
-				return nil
-			})
-			return nil
-		},
+		run:     exportWorld,
 	}}
+}
+
+func exportWorld(c call) lua.LValue {
+	if c.options.Files == nil {
+		c.check(errNoFiles)
+	}
+	o := c.pictureOptions(1, "width", "height", "theme", "title", "speed", "every", "trace")
+	c.callingBack(func() error {
+		if err := c.export(c.ownWorld().World, c.text(0), o, c.options.Files.Write); err != nil {
+			return fmt.Errorf("export: %w", err)
+		}
+		return nil
+	})
+	return nil
 }
 
 func viewMember() *member {
 	return &member{
 		name: "view", params: []param{{name: "world", typ: "World"}, {name: "...", typ: "World"}},
-		doc:     "shows worlds side by side on a live page, and prints its address; the prompt stays usable, and a script waits for Ctrl-C when it ends",
+		doc: "shows worlds side by side on a live page, and prints its address; " +
+			"the prompt stays usable, and a script waits for Ctrl-C when it ends",
 		example: "local v = w:fork(); v.rules.gravity = 0.05; sim.view(w, v)",
-		run: func(c call) lua.LValue {
-			var worlds []*sim.World
-			for _, value := range c.args(0) {
-				worlds = append(worlds, objectOf(value).(*world).World)
-			}
-			if len(worlds) > mostViewed {
-				c.failf("got %d worlds; a page shows %d at most", len(worlds), mostViewed)
-			}
-			if c.options.Display.View == nil {
-				c.failf("this program serves no page")
-			}
-			address, err := c.options.Display.View(worlds)
-			c.check(err)
-			c.check(c.print("Open " + address + " in a browser."))
-			c.check(flush(c.options.Stdout))
-			return nil
-		},
+		run:     viewWorlds,
 	}
+}
+
+func viewWorlds(c call) lua.LValue {
+	var worlds []*sim.World
+	for _, value := range c.args(0) {
+		worlds = append(worlds, objectOf(value).(*world).World)
+	}
+	if len(worlds) > maxViewedWorlds {
+		c.failf("got %d worlds; a page shows %d at most", len(worlds), maxViewedWorlds)
+	}
+	if c.options.Display.View == nil {
+		c.failf("this program serves no page")
+	}
+	address, err := c.options.Display.View(worlds)
+	c.check(err)
+	c.check(c.print("Open " + address + " in a browser."))
+	c.check(flush(c.options.Stdout))
+	return nil
 }
 
 // pictureOptions reads the argument at position i, which may have the known options.
 func (c call) pictureOptions(i int, known ...string) (o export.Options) {
-	whole := func(value lua.LValue) (int, error) {
-		n, err := accept[float64](sim.Param{Type: sim.Whole, Bound: sim.Positive}, nil, value)
-		return int(n), err
-	}
 	c.check(eachOption(c.L, c.arg(i), "option", known, func(name string, value lua.LValue) (err error) {
 		switch name {
 		case "width":
-			o.Width, err = whole(value)
+			o.Width, err = toPositiveInt(value)
 		case "height":
-			o.Height, err = whole(value)
+			o.Height, err = toPositiveInt(value)
 		case "every":
-			o.Every, err = whole(value)
+			o.Every, err = toPositiveInt(value)
 		case "speed":
 			o.Speed, err = accept[float64](sim.Param{Bound: sim.Positive}, nil, value)
 		case "trace":
@@ -109,13 +111,17 @@ func (c call) pictureOptions(i int, known ...string) (o export.Options) {
 			o.Title, err = toText(value)
 		case "theme":
 			var theme string
-			if theme, err = accept[string](sim.Param{Type: sim.Choice, Choices: []string{"light", "dark"}}, nil, value); theme == "dark" {
-				o.Dark = true
-			}
+			theme, err = accept[string](sim.Param{Type: sim.Choice, Choices: []string{"light", "dark"}}, nil, value)
+			o.Dark = theme == "dark"
 		}
 		return err
 	}))
 	return o
+}
+
+func toPositiveInt(value lua.LValue) (int, error) {
+	n, err := accept[float64](sim.Param{Type: sim.Whole, Bound: sim.Positive}, nil, value)
+	return int(n), err
 }
 
 // Export writes a world to a file that the user named, in the format of its extension.
@@ -126,7 +132,10 @@ func (r *Runtime) Export(w *sim.World, path string, o export.Options) error {
 	return r.Do(func() error { return r.export(w, path, o, r.options.Files.WriteNamed) })
 }
 
-func (r *Runtime) export(w *sim.World, path string, o export.Options, write func(string, func(io.Writer) error) error) error {
+// A fileWriter makes a file from what fill writes, or leaves the old one if that fails.
+type fileWriter func(path string, fill func(io.Writer) error) error
+
+func (r *Runtime) export(w *sim.World, path string, o export.Options, write fileWriter) error {
 	format, err := export.FormatOf(path)
 	if err != nil {
 		return err
@@ -135,7 +144,8 @@ func (r *Runtime) export(w *sim.World, path string, o export.Options, write func
 		return err
 	}
 	var notes []string
-	o.Overlay, o.Note = r.Overlay, func(text string) { notes = append(notes, text) }
+	o.Overlay = r.Overlay
+	o.Note = func(text string) { notes = append(notes, text) }
 	err = write(path, func(out io.Writer) error {
 		if r.options.Display.Progress {
 			bar := progressBar{out: r.options.Stderr, name: words.Printable(path), due: time.Now().Add(progressDelay)}
@@ -156,7 +166,10 @@ func (r *Runtime) export(w *sim.World, path string, o export.Options, write func
 	return nil
 }
 
-const progressDelay, progressInterval = 300 * time.Millisecond, 100 * time.Millisecond
+const (
+	progressDelay    = 300 * time.Millisecond
+	progressInterval = 100 * time.Millisecond
+)
 
 // A progressBar appears only once work has gone on for a while.
 type progressBar struct {
@@ -168,11 +181,15 @@ type progressBar struct {
 
 func (b *progressBar) update(done, total int) {
 	const cells = 24
-	if now := time.Now(); now.After(b.due) && total > 0 {
-		b.due, b.shown = now.Add(progressInterval), true
-		full := cells * done / total
-		fmt.Fprintf(b.out, "\r%s%s %3d%% %.40s", strings.Repeat("█", full), strings.Repeat("░", cells-full), 100*done/total, b.name)
+	now := time.Now()
+	if !now.After(b.due) || total == 0 {
+		return
 	}
+	b.due = now.Add(progressInterval)
+	b.shown = true
+	full := cells * done / total
+	bar := strings.Repeat("█", full) + strings.Repeat("░", cells-full)
+	fmt.Fprintf(b.out, "\r%s %3d%% %.40s", bar, 100*done/total, b.name)
 }
 
 func (b *progressBar) erase() {

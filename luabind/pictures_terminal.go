@@ -29,9 +29,16 @@ type screen struct {
 }
 
 func (c call) newScreen(o export.Options) *screen {
-	return &screen{Runtime: c.Runtime, frames: frames.Builder{World: c.ownWorld().World, Overlay: c.Overlay}, width: o.Width, height: o.Height}
+	return &screen{
+		Runtime:  c.Runtime,
+		frames:   frames.Builder{World: c.ownWorld().World, Overlay: c.Overlay},
+		terminal: terminal.Screen{Color: c.options.Display.Color},
+		width:    o.Width,
+		height:   o.Height,
+	}
 }
 
+// size returns the columns and rows of the terminal, or zeros on a pipe.
 func (s *screen) size() (columns, rows int) {
 	if s.options.Display.Size == nil {
 		return 0, 0
@@ -41,13 +48,13 @@ func (s *screen) size() (columns, rows int) {
 
 func (s *screen) draw(frame *scene.Scene) error {
 	const pipeColumns, pipeRows, promptRows = 80, 30, 2
-	columns, rows := s.size()
-	if columns == 0 {
-		columns, rows = cmp.Or(s.width, pipeColumns), cmp.Or(s.height, pipeRows)
+	if columns, rows := s.size(); columns == 0 {
+		s.terminal.Columns = cmp.Or(s.width, pipeColumns)
+		s.terminal.Rows = cmp.Or(s.height, pipeRows)
 	} else {
-		columns, rows = min(cmp.Or(s.width, columns), columns), min(cmp.Or(s.height, rows), rows-promptRows)
+		s.terminal.Columns = min(cmp.Or(s.width, columns), columns)
+		s.terminal.Rows = min(cmp.Or(s.height, rows), rows-promptRows)
 	}
-	s.terminal.Columns, s.terminal.Rows, s.terminal.Color = columns, rows, s.options.Display.Color
 	lines := s.terminal.Draw(frame)
 	s.lines = len(lines)
 	return s.print(strings.Join(lines, "\n"))
@@ -62,13 +69,15 @@ func (s *screen) drawNow() error {
 }
 
 func show(c call) lua.LValue {
-	c.callingBack(c.newScreen(c.pictureOptions(0, "width", "height")).drawNow)
+	s := c.newScreen(c.pictureOptions(0, "width", "height"))
+	c.callingBack(s.drawNow)
 	return nil
 }
 
 func play(c call) lua.LValue {
 	o := c.pictureOptions(0, "width", "height", "speed")
-	s, w := c.newScreen(o), c.ownWorld().World
+	s := c.newScreen(o)
+	w := s.frames.World
 	c.callingBack(func() error {
 		if columns, _ := s.size(); columns > 0 && !w.Busy() {
 			return s.animate(cmp.Or(o.Speed, scene.LookOf(w.Game()).Speed))
@@ -96,10 +105,11 @@ func (r *Runtime) Divert(out io.Writer, worlds []*sim.World, do func() error) er
 
 // animate draws frames in one place. The transcript scrolls away above them.
 func (s *screen) animate(speed float64) error {
-	const mostFrameRate = 30
+	const maxFrameRate = 30
 	const hideCursor, showCursor = "\x1b[?25l", "\x1b[?25h\r"
+	const eraseLinesAbove = "\r\x1b[%dA\x1b[J"
 	w := s.frames.World
-	every := int(math.Ceil(speed / mostFrameRate))
+	every := int(math.Ceil(speed / maxFrameRate))
 	interval := time.Duration(min(float64(every)/speed, 3600) * float64(time.Second))
 
 	// Erasing a frame and drawing the next go out in one write, or they would flicker.
@@ -109,15 +119,16 @@ func (s *screen) animate(speed float64) error {
 	defer fmt.Fprint(out, showCursor)
 
 	due := time.Now()
-	// linger shows the frame that was drawn for its time, and then takes it away.
-	linger := func() error {
+	// waitAndErase leaves the last frame for its time, and then takes it away.
+	waitAndErase := func() error {
 		if s.lines == 0 {
 			return nil
 		}
 		if err := errors.Join(out.Flush(), flush(s.options.Stdout)); err != nil {
 			return err
 		}
-		if due = due.Add(interval); time.Until(due) < 0 {
+		due = due.Add(interval)
+		if time.Until(due) < 0 {
 			due = time.Now()
 		}
 		select {
@@ -125,13 +136,13 @@ func (s *screen) animate(speed float64) error {
 		case <-s.options.Meter.Stopped():
 			return s.options.Meter.Err()
 		}
-		_, err := fmt.Fprintf(out, "\r\x1b[%dA\x1b[J", s.lines)
+		_, err := fmt.Fprintf(out, eraseLinesAbove, s.lines)
 		return err
 	}
 	return s.Divert(out, []*sim.World{w}, func() error {
 		if w.Done() {
 			return s.frames.Scenes(frames.Times(w, every), func(frame *scene.Scene) error {
-				if err := linger(); err != nil {
+				if err := waitAndErase(); err != nil {
 					return err
 				}
 				return s.draw(frame)
@@ -141,7 +152,7 @@ func (s *screen) animate(speed float64) error {
 			if err := s.drawNow(); err != nil || w.Done() {
 				return err
 			}
-			if err := linger(); err != nil {
+			if err := waitAndErase(); err != nil {
 				return err
 			}
 			if err := w.Step(every); err != nil {

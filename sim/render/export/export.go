@@ -2,17 +2,23 @@
 package export
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"strings"
 
 	"simrepl/sim"
 	"simrepl/sim/render/frames"
-	"simrepl/sim/render/internal/draw"
+	"simrepl/sim/render/internal/layout"
 	"simrepl/sim/scene"
+	"simrepl/sim/words"
 )
+
+// maxSide is the most pixels that a side of a picture may have.
+const maxSide = 8192
 
 // Options adjusts an export. The zero value is the usual one.
 type Options struct {
@@ -31,22 +37,25 @@ type Options struct {
 // A Format is a kind of file.
 type Format struct {
 	Extension string
-	write     func(*job) error
 	Table     bool // it holds events or positions, not pictures
+
+	write func(*job) error
 }
 
-func formats() []Format {
-	return []Format{
-		{".svg", (*job).svg, false}, {".png", (*job).png, false}, {".gif", (*job).gif, false},
-		{".html", (*job).html, false}, {".csv", (*job).csv, true}, {".json", (*job).json, true},
-	}
+var formats = []Format{
+	{Extension: ".svg", write: (*job).writeSVG},
+	{Extension: ".png", write: (*job).writePNG},
+	{Extension: ".gif", write: (*job).writeGIF},
+	{Extension: ".html", write: (*job).writeHTML},
+	{Extension: ".csv", write: (*job).writeCSV, Table: true},
+	{Extension: ".json", write: (*job).writeJSON, Table: true},
 }
 
 // FormatOf returns the format that a path's extension names.
 func FormatOf(path string) (Format, error) {
 	extension := filepath.Ext(path)
 	var known []string
-	for _, f := range formats() {
+	for _, f := range formats {
 		if strings.EqualFold(extension, f.Extension) {
 			return f, nil
 		}
@@ -61,10 +70,10 @@ func FormatOf(path string) (Format, error) {
 
 // Check returns the reason that the format does not take the options, if there is one.
 func (f Format) Check(o Options) error {
-	if side := max(o.Width, o.Height); side > draw.MaxSide {
-		return fmt.Errorf("a picture's side is at most 8,192 pixels; got %d", side)
+	if side := max(o.Width, o.Height); side > maxSide {
+		return fmt.Errorf("a picture's side is at most %s pixels; got %d", words.Grouped(maxSide), side)
 	}
-	if o.Width < 0 || o.Height < 0 || o.Every < 0 || !(o.Speed >= 0) {
+	if o.Width < 0 || o.Height < 0 || o.Every < 0 || o.Speed < 0 || math.IsNaN(o.Speed) {
 		return errors.New("width, height, every and speed must be positive")
 	}
 	if o.Trace && !f.Table {
@@ -78,47 +87,44 @@ func (f Format) Write(out io.Writer, w *sim.World, o Options) error {
 	if err := f.Check(o); err != nil {
 		return err
 	}
-	if o.Title == "" {
-		o.Title = scene.LookOf(w.Game()).Title
-	}
-	if o.Speed == 0 {
-		o.Speed = scene.LookOf(w.Game()).Speed
-	}
+	look := scene.LookOf(w.Game())
+	o.Title = cmp.Or(o.Title, look.Title)
+	o.Speed = cmp.Or(o.Speed, look.Speed)
 	if o.Progress == nil {
 		o.Progress = func(int, int) {}
 	}
 	if o.Note == nil {
 		o.Note = func(string) {}
 	}
-	return f.write(&job{Options: o, out: meteredWriter{out, w}, w: w, frames: frames.Builder{World: w, Overlay: o.Overlay}})
+	return f.write(&job{
+		Options: o,
+		out:     meteredWriter{out: out, w: w},
+		w:       w,
+		frames:  frames.Builder{World: w, Overlay: o.Overlay},
+	})
 }
+
+// A job is one export.
+type job struct {
+	Options
+	out          io.Writer
+	w            *sim.World
+	frames       frames.Builder
+	layout       layout.Layout
+	notedThinned bool
+}
+
+const droppedNote = "the times that were dropped from history are left out"
 
 // A meteredWriter lets a world's limits stop an encoder.
 type meteredWriter struct {
-	io.Writer
-	w *sim.World
+	out io.Writer
+	w   *sim.World
 }
 
 func (m meteredWriter) Write(data []byte) (int, error) {
 	if err := m.w.Spend(len(data) / 64); err != nil {
 		return 0, err
 	}
-	return m.Writer.Write(data)
-}
-
-func (j *job) theme() draw.Theme {
-	if j.Dark {
-		return draw.Dark
-	}
-	return draw.Light
-}
-
-// A job is one export.
-type job struct {
-	Options
-	out     io.Writer
-	w       *sim.World
-	frames  frames.Builder
-	layout  draw.Layout
-	thinned bool // a note has said so
+	return m.out.Write(data)
 }

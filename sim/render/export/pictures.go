@@ -2,83 +2,107 @@ package export
 
 import (
 	"fmt"
+	"image/png"
 	"math"
 	"time"
 
+	"simrepl/sim"
 	"simrepl/sim/render/frames"
-	"simrepl/sim/render/internal/draw"
+	"simrepl/sim/render/internal/layout"
+	"simrepl/sim/render/internal/picture"
+	"simrepl/sim/render/internal/raster"
+	"simrepl/sim/render/internal/svg"
 	"simrepl/sim/render/page"
 	"simrepl/sim/scene"
 	"simrepl/sim/words"
 )
 
+// The pixels to a picture's unit when no size is given.
+const (
+	svgScale = 1
+	pngScale = 1.25
+	gifScale = 0.7
+)
+
 // present returns the picture of the world as it is now, and its pixels to the
 // unit. Later pictures get the same size.
-func (j *job) present(usualScale float64) (p *draw.Picture, scale float64, err error) {
+func (j *job) present(usualScale float64) (p *picture.Picture, scale float64, err error) {
 	s, err := j.frames.Now()
 	if err != nil {
 		return nil, 0, err
 	}
 	if j.Width > 0 && j.Height > 0 {
-		j.layout.Size = draw.SizeFor(float64(j.Width) / float64(j.Height))
+		j.layout.Size = layout.SizeFor(float64(j.Width) / float64(j.Height))
 	}
-	p = j.layout.Picture(j.titled(s))
-	j.layout.Size.X, j.layout.Size.Y = p.Width, p.Height
+	j.prepare(s)
+	p = j.layout.Picture(s)
+	j.layout.Size = p.Size
 	switch {
 	case j.Width > 0:
-		scale = float64(j.Width) / p.Width
+		scale = float64(j.Width) / p.Size.X
 	case j.Height > 0:
-		scale = float64(j.Height) / p.Height
+		scale = float64(j.Height) / p.Size.Y
 	default:
 		scale = usualScale
 	}
-	if side := math.Round(max(p.Width, p.Height) * scale); side > draw.MaxSide {
-		return nil, 0, fmt.Errorf("a picture's side is at most 8,192 pixels, and this one's other side would be %.0f: give both width and height", side)
+	if side := math.Round(max(p.Size.X, p.Size.Y) * scale); side > maxSide {
+		return nil, 0, fmt.Errorf("a picture's side is at most %s pixels, and this one's other side would be %.0f: "+
+			"give both width and height", words.Grouped(maxSide), side)
 	}
 	return p, scale, nil
 }
 
-// titled gives a scene the export's title, and tells of the first that was thinned.
-func (j *job) titled(s *scene.Scene) *scene.Scene {
-	if note := s.Thinned(); note != "" && !j.thinned {
-		j.thinned = true
+// prepare gives a scene the export's title, and tells of the first that was thinned.
+func (j *job) prepare(s *scene.Scene) {
+	s.Title = j.Title
+	if note := s.Thinned(); note != "" && !j.notedThinned {
+		j.notedThinned = true
 		j.Note(note)
 	}
-	s.Title = j.Title
-	return s
 }
 
-func (j *job) svg() error {
-	p, scale, err := j.present(1)
-	if err != nil {
-		return err
+func (j *job) theme() *picture.Theme {
+	if j.Dark {
+		return picture.Dark
 	}
-	return p.WriteSVG(j.out, j.theme(), scale)
+	return picture.Light
 }
 
-func (j *job) raster(scale float64) *draw.Raster {
-	r := &draw.Raster{Theme: j.theme(), Scale: scale, Spend: j.w.Spend}
+func (j *job) painter(scale float64) *raster.Painter {
+	painter := &raster.Painter{Theme: j.theme(), Scale: scale, Spend: j.w.Spend}
 	if meter, ok := j.w.Meter.(interface{ Reserve(bytes int) error }); ok {
-		r.Reserve = meter.Reserve
+		painter.Reserve = meter.Reserve
 	}
-	return r
+	return painter
 }
 
-func (j *job) png() error {
-	p, scale, err := j.present(1.25)
+func (j *job) writeSVG() error {
+	p, scale, err := j.present(svgScale)
 	if err != nil {
 		return err
 	}
-	return j.raster(scale).WritePNG(j.out, p)
+	return svg.Write(j.out, p, j.theme(), scale)
+}
+
+func (j *job) writePNG() error {
+	p, scale, err := j.present(pngScale)
+	if err != nil {
+		return err
+	}
+	pixels, err := j.painter(scale).Paint(p)
+	if err != nil {
+		return err
+	}
+	return png.Encode(j.out, pixels)
 }
 
 // frameTimes chooses the frames of an animation whose scenes have about so many shapes.
 func (j *job) frameTimes(every, shapes int) []int {
 	// Unless told how often, a crowded world gets fewer frames, to keep the file of a size that opens.
-	const mostShapes, leastFrames = 400_000, 50
+	const maxShapes, minFrames = 400_000, 50
 	limit := frames.Max
 	if j.Every == 0 {
-		limit = min(limit, max(leastFrames, mostShapes/max(shapes, 1)))
+		limit = min(limit, max(minFrames, maxShapes/max(shapes, 1)))
 	}
 	if stride := frames.Stride(j.w, limit); stride > every {
 		every = stride
@@ -89,35 +113,48 @@ func (j *job) frameTimes(every, shapes int) []int {
 	}
 	times := frames.Times(j.w, every)
 	if len(times) < j.w.Time()/every {
-		j.noteDropped()
+		j.Note(droppedNote)
 	}
 	return times
 }
 
-func (j *job) noteDropped() { j.Note("the times that were dropped from history are left out") }
+// eachFrame calls write with the scene at each of the times, while the world is at that time.
+func (j *job) eachFrame(times []int, write func(*scene.Scene) error) error {
+	done := 0
+	return j.frames.Scenes(times, func(s *scene.Scene) error {
+		done++
+		j.Progress(done, len(times))
+		j.prepare(s)
+		return write(s)
+	})
+}
 
-func (j *job) gif() error {
-	// Viewers slow down frames that are shorter than this.
-	const shortest, firstPause, lastPause = 20 * time.Millisecond, 700 * time.Millisecond, 2 * time.Second
-	last, scale, err := j.present(0.7)
+func (j *job) writeGIF() error {
+	const (
+		minFrameTime   = 20 * time.Millisecond // viewers slow down frames that are shorter
+		firstFrameTime = 700 * time.Millisecond
+		lastFrameTime  = 2 * time.Second
+		maxSeconds     = 60 // of one frame
+	)
+	last, scale, err := j.present(gifScale)
 	if err != nil {
 		return err
 	}
-	every := max(j.Every, 1, int(min(math.Ceil(j.Speed*shortest.Seconds()), 1e15)))
-	shown := time.Duration(min(float64(every)/j.Speed, 60) * float64(time.Second))
+	minSteps := int(min(math.Ceil(j.Speed*minFrameTime.Seconds()), 1e15))
+	every := max(j.Every, 1, minSteps)
+	frameTime := time.Duration(min(float64(every)/j.Speed, maxSeconds) * float64(time.Second))
 	times := j.frameTimes(every, last.Len())
-	gif := draw.NewGIF(j.out, j.raster(scale))
+	gif := raster.NewGIF(j.out, j.painter(scale))
 	gif.Expect(last)
-	frame := 0
-	err = j.frames.Scenes(times, func(s *scene.Scene) error {
-		pause := shown
-		if frame++; frame == len(times) {
-			pause = max(shown, lastPause)
-		} else if frame == 1 {
-			pause = max(shown, firstPause)
+	err = j.eachFrame(times, func(s *scene.Scene) error {
+		shown := frameTime
+		switch j.w.Time() {
+		case times[len(times)-1]:
+			shown = max(shown, lastFrameTime)
+		case times[0]:
+			shown = max(shown, firstFrameTime)
 		}
-		j.Progress(frame, len(times))
-		return gif.Frame(j.layout.Picture(j.titled(s)), pause)
+		return gif.Frame(j.layout.Picture(s), shown)
 	})
 	if err != nil {
 		return err
@@ -125,37 +162,40 @@ func (j *job) gif() error {
 	return gif.Close()
 }
 
-func (j *job) html() error {
-	const mostLines, mostInspected = 5000, 40
-	s, err := j.frames.Now()
+func (j *job) writeHTML() error {
+	const maxEvents = 5000
+	last, err := j.frames.Now()
 	if err != nil {
 		return err
 	}
-	times := j.frameTimes(max(j.Every, 1), s.Len())
-	var inspected []int
-	for _, kind := range j.w.Game().Bodies {
-		for id := range min(j.w.Len(kind.ID()), mostInspected+1) {
-			inspected = append(inspected, scene.Number(j.w.Body(kind.ID(), id)))
+	times := j.frameTimes(max(j.Every, 1), last.Len())
+	if j.w.EventCount() > maxEvents {
+		j.Note(fmt.Sprintf("the transcript holds the last %d of %d events", maxEvents, j.w.EventCount()))
+	}
+	inspected := inspectable(j.w)
+	recorder := page.NewRecorder(j.out, words.Printable(j.Title))
+	var pageLayout page.Layout
+	err = j.eachFrame(times, func(s *scene.Scene) error { return recorder.Add(pageLayout.Frame(j.w, s, inspected)) })
+	if err != nil {
+		return err
+	}
+	run := page.RunOf(j.w, j.Title, j.w.Time())
+	if err := run.AddTranscript(j.w, maxEvents); err != nil {
+		return err
+	}
+	return recorder.Finish(run, j.Speed)
+}
+
+// inspectable returns the numbers of all the bodies, or none if there are too many to record their fields.
+func inspectable(w *sim.World) (numbers []int) {
+	const maxBodies = 40
+	for _, kind := range w.Game().Bodies {
+		for b := range w.Bodies(kind.ID()) {
+			if len(numbers) == maxBodies {
+				return nil
+			}
+			numbers = append(numbers, scene.Number(b))
 		}
 	}
-	if len(inspected) > mostInspected {
-		inspected = nil
-	}
-	if j.w.EventCount() > mostLines {
-		j.Note(fmt.Sprintf("the transcript holds the last %d of %d events", mostLines, j.w.EventCount()))
-	}
-	return page.WriteRecording(j.out, words.Printable(j.Title), times, j.Speed, func(add func([]byte) error) ([]byte, error) {
-		var frame []byte
-		done := 0
-		err := j.frames.Scenes(times, func(s *scene.Scene) error {
-			done++
-			j.Progress(done, len(times))
-			frame = page.AppendFrame(frame[:0], j.w, j.titled(s), &j.layout, inspected)
-			return add(frame)
-		})
-		if err != nil {
-			return nil, err
-		}
-		return page.AppendRun(nil, j.w, j.Title, j.w.Time(), mostLines)
-	})
+	return numbers
 }

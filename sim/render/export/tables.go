@@ -3,7 +3,6 @@ package export
 import (
 	"bufio"
 	"encoding/csv"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,28 +12,32 @@ import (
 	"simrepl/sim/words"
 )
 
-// eachEvent calls visit with the events in order.
-func (j *job) eachEvent(visit func(sim.Event) error) error {
+const bufferSize = 64 << 10
+
+// eachEvent calls write with the events in order.
+func (j *job) eachEvent(write func(sim.Event) error) error {
+	const eventWork = 16
 	for i := range j.w.EventCount() {
 		if i%256 == 0 {
 			j.Progress(i, j.w.EventCount())
 		}
-		if err := j.w.Spend(16); err != nil {
+		if err := j.w.Spend(eventWork); err != nil {
 			return err
 		}
-		if err := visit(j.w.Event(i)); err != nil {
+		if err := write(j.w.Event(i)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// eachPosition calls visit with every body that can move at time 0, and then
+// eachPosition calls write with every body that can move at time 0, and then
 // at each time with those that are moving or have just stopped.
-func (j *job) eachPosition(visit func(sim.Body) error) error {
-	w, end, dropped := j.w, j.w.Time(), false
-	wasMoving := make([][]bool, len(w.Game().Bodies))
-	err := w.Visit(func(yield func(int) bool) {
+func (j *job) eachPosition(write func(sim.Body) error) error {
+	w := j.w
+	end := w.Time()
+	dropped := false
+	times := func(yield func(int) bool) {
 		for time := 0; ; time = min(time+max(j.Every, 1), end) {
 			if w.Nearest(time) != time {
 				dropped = true
@@ -42,78 +45,98 @@ func (j *job) eachPosition(visit func(sim.Body) error) error {
 				return
 			}
 		}
-	}, func() error {
+	}
+	var traces []trace
+	for _, kind := range movingKinds(w) {
+		traces = append(traces, trace{kind: kind})
+	}
+	err := w.Visit(times, func() error {
 		j.Progress(w.Time(), end)
-		for k, kind := range w.Game().Bodies {
-			if !kind.Moves {
-				continue
-			}
-			n, work := w.Len(kind.ID()), 0
-			wasMoving[k] = append(wasMoving[k], make([]bool, max(0, n-len(wasMoving[k])))...)
-			for id := range n {
-				state := w.State(kind.ID(), id)
-				wanted := state == kind.Moving || state != sim.Removed && (wasMoving[k][id] || w.Time() == 0)
-				if wasMoving[k][id] = state == kind.Moving; !wanted {
-					continue
-				}
-				if err := visit(w.Body(kind.ID(), id)); err != nil {
-					return err
-				}
-				if work++; work%1024 == 0 {
-					if err := w.Spend(8 * 1024); err != nil {
-						return err
-					}
-				}
-			}
-			if err := w.Spend(1 + n/16 + 8*(work%1024)); err != nil {
+		for i := range traces {
+			if err := traces[i].step(w, write); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
 	if dropped {
-		j.noteDropped()
+		j.Note(droppedNote)
 	}
 	return err
 }
 
-// json writes an array with one object a line.
-func (j *job) json() (err error) {
-	out := bufio.NewWriterSize(j.out, 64<<10)
-	separator := "\n"
-	var object []byte
-	add := func() error {
-		fmt.Fprint(out, separator)
-		separator = ",\n"
-		_, err := out.Write(object)
-		return err
-	}
-	fmt.Fprint(out, "[")
-	if j.Trace {
-		err = j.eachPosition(func(b sim.Body) error {
-			object = b.AppendPositionJSON(object[:0])
-			return add()
-		})
-	} else {
-		err = j.eachEvent(func(e sim.Event) (err error) {
-			if object, err = e.AppendJSON(object[:0]); err != nil {
+func movingKinds(w *sim.World) []*sim.BodyKind {
+	return slices.DeleteFunc(slices.Clone(w.Game().Bodies), func(kind *sim.BodyKind) bool { return !kind.Moves })
+}
+
+// A trace follows the bodies of one kind.
+type trace struct {
+	kind      *sim.BodyKind
+	wasMoving []bool // by ID
+}
+
+// step calls write with the bodies that get a row at the world's time.
+func (t *trace) step(w *sim.World, write func(sim.Body) error) error {
+	const rowWork, batch = 8, 8 * 1024
+	count := w.Len(t.kind.ID())
+	t.wasMoving = append(t.wasMoving, make([]bool, max(0, count-len(t.wasMoving)))...)
+	work := 0
+	for b := range w.Bodies(t.kind.ID()) {
+		state := b.State()
+		moving := state == t.kind.Moving
+		wanted := moving || state != sim.Removed && (t.wasMoving[b.ID()] || w.Time() == 0)
+		t.wasMoving[b.ID()] = moving
+		if !wanted {
+			continue
+		}
+		if err := write(b); err != nil {
+			return err
+		}
+		work += rowWork
+		if work == batch {
+			if err := w.Spend(work); err != nil {
 				return err
 			}
-			return add()
+			work = 0
+		}
+	}
+	return w.Spend(1 + count/16 + work)
+}
+
+// writeJSON writes an array with one object a line, as it goes.
+func (j *job) writeJSON() (err error) {
+	out := bufio.NewWriterSize(j.out, bufferSize) // keeps its first error for every later write
+	_, _ = out.WriteString("[")
+	separator := "\n"
+	writeLine := func(line []byte) error {
+		separator = ",\n"
+		_, err := out.Write(line)
+		return err
+	}
+	newLine := func() []byte { return append(out.AvailableBuffer(), separator...) }
+	if j.Trace {
+		err = j.eachPosition(func(b sim.Body) error { return writeLine(b.AppendPositionJSON(newLine())) })
+	} else {
+		err = j.eachEvent(func(e sim.Event) error {
+			line, err := e.AppendJSON(newLine())
+			if err != nil {
+				return err
+			}
+			return writeLine(line)
 		})
 	}
 	if err != nil {
 		return err
 	}
-	fmt.Fprint(out, "\n]\n")
+	_, _ = out.WriteString("\n]\n")
 	return out.Flush()
 }
 
-func (j *job) csv() error {
-	out := csv.NewWriter(bufio.NewWriterSize(j.out, 64<<10))
-	write := j.eventRows
+func (j *job) writeCSV() error {
+	out := csv.NewWriter(bufio.NewWriterSize(j.out, bufferSize))
+	write := j.writeEventRows
 	if j.Trace {
-		write = j.positionRows
+		write = j.writePositionRows
 	}
 	if err := write(out); err != nil {
 		return err
@@ -122,34 +145,42 @@ func (j *job) csv() error {
 	return out.Error()
 }
 
-// eventRows writes a column for each field of the game's events, and then for each of the scripts' own.
-func (j *job) eventRows(out *csv.Writer) error {
-	var names []string
-	columns := map[string]int{}
-	include := func(name string) {
-		if _, known := columns[name]; !known {
-			columns[name], names = 2+len(names), append(names, name)
-		}
+// A header is the first row of a table.
+type header struct {
+	cells   []string
+	columns map[string]int // by the name of a field
+}
+
+func newHeader(cells ...string) *header { return &header{cells: cells, columns: map[string]int{}} }
+
+// include adds a column for a field, unless it has one, and returns its index.
+func (h *header) include(field string) int {
+	if _, known := h.columns[field]; !known {
+		h.columns[field] = len(h.cells)
+		h.cells = append(h.cells, cell(field))
 	}
+	return h.columns[field]
+}
+
+// writeEventRows writes a column for each field of the game's events, and then for each of the scripts' own.
+func (j *job) writeEventRows(out *csv.Writer) error {
+	head := newHeader("time", "kind")
 	for _, kind := range j.w.Game().Events {
 		for _, field := range kind.Fields[:kind.Public] {
-			include(field.Name)
+			head.include(field.Name)
 		}
 	}
 	for e := range j.w.Events() {
 		if e.Emitted() {
 			for _, name := range e.FieldNames() {
-				include(name)
+				head.include(name)
 			}
 		}
 		if err := j.w.Spend(1); err != nil {
 			return err
 		}
 	}
-	row := slices.Concat([]string{"time", "kind"}, names, []string{"text"})
-	for i := range row {
-		row[i] = cell(row[i])
-	}
+	row := slices.Concat(head.cells, []string{"text"})
 	if err := out.Write(row); err != nil {
 		return err
 	}
@@ -159,34 +190,40 @@ func (j *job) eventRows(out *csv.Writer) error {
 			return err
 		}
 		clear(row)
-		row[0], row[1], row[len(row)-1] = strconv.Itoa(e.Time()), cell(e.Kind()), cell(strings.Trim(text, "\n"))
+		row[0] = strconv.Itoa(e.Time())
+		row[1] = cell(e.Kind())
 		for _, name := range e.FieldNames() {
-			row[columns[name]] = cell(e.Shown(name))
+			row[head.columns[name]] = cell(e.Shown(name))
 		}
+		row[len(row)-1] = cell(strings.Trim(text, "\n"))
 		return out.Write(row)
 	})
 }
 
-func (j *job) positionRows(out *csv.Writer) error {
-	row := []string{"time"}
-	var fields []*sim.Field
-	kinds := j.w.Game().Bodies
-	if i := slices.IndexFunc(kinds, func(k *sim.BodyKind) bool { return k.Moves }); i >= 0 {
-		fields = kinds[i].TraceFields()
+func (j *job) writePositionRows(out *csv.Writer) error {
+	type column struct {
+		index int
+		field *sim.Field
 	}
-	for _, f := range fields {
-		row = append(row, f.Name)
+	head := newHeader("time")
+	columns := make([][]column, len(j.w.Game().Bodies)) // by kind
+	for _, kind := range movingKinds(j.w) {
+		for _, field := range kind.TraceFields() {
+			columns[kind.ID()] = append(columns[kind.ID()], column{index: head.include(field.Name), field: field})
+		}
 	}
-	if err := out.Write(row); err != nil {
+	if err := out.Write(head.cells); err != nil {
 		return err
 	}
+	row := make([]string, len(head.cells))
 	return j.eachPosition(func(b sim.Body) error {
+		clear(row)
 		row[0] = strconv.Itoa(j.w.Time())
-		for i, f := range fields {
-			if f.GetNumber != nil {
-				row[1+i] = number(f.GetNumber(b))
+		for _, c := range columns[b.Kind().ID()] {
+			if c.field.GetNumber != nil { // spares an allocation
+				row[c.index] = number(c.field.GetNumber(b))
 			} else {
-				row[1+i] = cell(f.Get(b))
+				row[c.index] = cell(c.field.Value(b))
 			}
 		}
 		return out.Write(row)
@@ -210,7 +247,7 @@ func cell(value any) string {
 		return v.String()
 	case string:
 		text := words.PrintableLines(v)
-		if first := strings.TrimLeft(text, " \t\n"); first != "" && strings.IndexByte("=+-@", first[0]) >= 0 {
+		if trimmed := strings.TrimLeft(text, " \t\n"); strings.IndexAny(trimmed, "=+-@") == 0 {
 			return "'" + text
 		}
 		return text

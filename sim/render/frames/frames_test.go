@@ -1,6 +1,7 @@
 package frames_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"testing"
@@ -13,7 +14,7 @@ import (
 	"simrepl/sim/geom"
 	st "simrepl/sim/internal/simtest"
 	"simrepl/sim/render/frames"
-	"simrepl/sim/render/internal/draw"
+	"simrepl/sim/render/page"
 	"simrepl/sim/ricks"
 	"simrepl/sim/scene"
 )
@@ -70,7 +71,9 @@ func TestATrailBreaksWhereAScriptMovesABody(t *testing.T) {
 func TestThePastLooksAsItDid(t *testing.T) {
 	for _, game := range st.Games() {
 		w := st.Sample(game)
-		picture := func(s *scene.Scene) string { return string(new(draw.Layout).Picture(s).AppendJSON(nil)) }
+		picture := func(s *scene.Scene) string {
+			return string(must(json.Marshal(new(page.Layout).Frame(w, s, nil).Picture)))
+		}
 		live := frames.Builder{World: w}
 		then := []string{picture(must(live.Now()))}
 		for !w.Done() {

@@ -1,34 +1,64 @@
 package page
 
 import (
-	"encoding/json"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
 	"simrepl/sim"
 	"simrepl/sim/geom"
-	"simrepl/sim/render/internal/draw"
+	"simrepl/sim/render/internal/layout"
 	"simrepl/sim/scene"
 	"simrepl/sim/words"
 )
 
-// The JSON made here is described in assets/types.d.ts.
-
 const (
-	mostMarks   = 400
-	mostFields  = 40
-	longestLine = 4000 // bytes
-	longestData = 200
+	maxMarks      = 400 // on the slider
+	maxFields     = 40  // in the inspector
+	maxLineBytes  = 4000
+	maxValueBytes = 200
 )
 
-// A Layout lays out the successive frames of one world.
-type Layout = draw.Layout
+// A State is what the live page is sent, as JSON. assets/types.d.ts has the same types.
+type State struct {
+	Version int     `json:"version"`
+	Playing bool    `json:"playing"`
+	Speed   float64 `json:"speed"`
+	Error   string  `json:"error"`
+	Worlds  []World `json:"worlds"`
+}
+
+// A World is one of those on a page.
+type World struct {
+	Run   Run   `json:"run"`
+	Frame Frame `json:"frame"`
+}
+
+// A Frame is a world at one time.
+type Frame struct {
+	Time    int             `json:"time"`
+	Outcome string          `json:"outcome"`
+	Note    string          `json:"note"`
+	Picture Picture         `json:"picture"`
+	Details map[int]details `json:"details"`
+}
 
 type details struct {
-	Title  string      `json:"title"`
-	Fields [][2]string `json:"fields"`
+	Title  string  `json:"title"`
+	Fields []field `json:"fields"`
+}
+
+type field struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// A Run is a world's run as a whole.
+type Run struct {
+	Name  string `json:"name"`
+	Last  int    `json:"last"`
+	Marks []int  `json:"marks"`
+	Lines []line `json:"lines"`
+	Rules []rule `json:"rules"`
 }
 
 type line struct {
@@ -46,100 +76,116 @@ type rule struct {
 	Changed bool     `json:"changed"`
 }
 
-// AppendFrame appends the JSON of a world as it is now, with its scene and the
-// fields of the bodies that have the given numbers.
-func AppendFrame(dst []byte, w *sim.World, s *scene.Scene, layout *Layout, inspected []int) []byte {
-	all := map[int]details{}
-	for _, number := range inspected {
-		if b, ok := scene.Numbered(w, number); ok {
-			all[number] = describe(b)
-		}
-	}
-	head, _ := json.Marshal(map[string]any{"time": w.Time(), "outcome": w.Outcome(), "note": s.Note(len(s.Panels)), "details": all}) // only text and integers
-	dst = append(append(dst, head[:len(head)-1]...), `,"picture":`...)
-	layout.Bare = true
-	return append(layout.Picture(s).AppendJSON(dst), '}')
+// A Layout lays out the successive frames of one world.
+type Layout struct {
+	Small bool // the world shares the page with others
+
+	layout layout.Layout
 }
 
-func describe(b sim.Body) details {
+// Frame returns a world as it is now, with its scene and the fields of the bodies that have the given numbers.
+func (l *Layout) Frame(w *sim.World, s *scene.Scene, inspected []int) Frame {
+	l.layout.Small = l.Small
+	l.layout.Bare = true
+	frame := Frame{
+		Time: w.Time(), Outcome: w.Outcome(), Note: s.Note(len(s.Panels)),
+		Picture: pack(l.layout.Picture(s)), Details: map[int]details{},
+	}
+	for _, number := range inspected {
+		if b, ok := scene.Numbered(w, number); ok {
+			frame.Details[number] = inspect(b)
+		}
+	}
+	return frame
+}
+
+func inspect(b sim.Body) details {
 	d := details{Title: words.Printable(b.String())}
 	for _, f := range b.Kind().Fields {
 		if f.Name != "name" {
-			d.Fields = append(d.Fields, [2]string{f.Name, word(f.Value(b))})
+			d.Fields = append(d.Fields, field{Name: f.Name, Value: brief(f.Value(b))})
 		}
 	}
 	for key, value := range b.Data().All() {
-		if d.Fields = append(d.Fields, [2]string{"data." + word(key), word(value)}); len(d.Fields) > mostFields {
+		d.Fields = append(d.Fields, field{Name: "data." + brief(key), Value: brief(value)})
+		if len(d.Fields) > maxFields {
 			break
 		}
 	}
 	return d
 }
 
-func word(value any) string {
+// brief returns a value in the little room that the inspector has.
+func brief(value any) string {
 	switch v := value.(type) {
 	case float64:
-		return strconv.FormatFloat(v, 'g', 6, 64)
+		return layout.Number(v)
 	case geom.Point:
-		return "(" + word(v.X) + ", " + word(v.Y) + ")"
+		return "(" + brief(v.X) + ", " + brief(v.Y) + ")"
 	case []geom.Point:
 		return words.Count(len(v), "point")
-	case sim.Body:
-		if v.Valid() {
-			return word(v.Name())
-		}
 	case *sim.Data:
 		return "table"
+	case sim.Body:
+		if v.Valid() {
+			value = v.Name()
+		}
 	}
-	return words.Printable(cut(fmt.Sprint(value), longestData))
+	return words.Printable(cut(fmt.Sprint(value), maxValueBytes))
 }
 
-func cut(text string, bytes int) string {
-	if len(text) <= bytes {
+func cut(text string, maxBytes int) string {
+	if len(text) <= maxBytes {
 		return text
 	}
-	return strings.ToValidUTF8(text[:bytes], "") + "…"
+	return strings.ToValidUTF8(text[:maxBytes], "") + "…"
 }
 
-// AppendRun appends the JSON of a world's rules, its event marks up to the
-// time last, and the text of up to so many of its latest events. If wording
-// fails, it appends the lines that it has and returns the error too.
-func AppendRun(dst []byte, w *sim.World, name string, last, mostLines int) ([]byte, error) {
-	marks := []int{}
-	for time, ok := w.NextEventTime(0); ok && time <= last; time, ok = w.NextEventTime(time + 1 + last/mostMarks) {
-		marks = append(marks, time)
+// RunOf returns a world's rules and its event marks up to the time last. The run has no transcript yet.
+func RunOf(w *sim.World, name string, last int) Run {
+	run := Run{Name: words.Printable(name), Last: last, Marks: []int{}, Lines: []line{}, Rules: rulesOf(w)}
+	time, ok := w.NextEventTime(0)
+	for ok && time <= last {
+		run.Marks = append(run.Marks, time)
+		time, ok = w.NextEventTime(time + 1 + last/maxMarks)
 	}
-	lines, err := transcript(w, mostLines)
-	run, _ := json.Marshal(map[string]any{"name": words.Printable(name), "last": last, "marks": marks, "lines": lines, "rules": rules(w)}) // rules are finite
-	return append(dst, run...), err
+	return run
 }
 
-func transcript(w *sim.World, most int) ([]line, error) {
-	lines := []line{}
-	for i := max(0, w.EventCount()-most); i < w.EventCount(); i++ {
+// AddTranscript adds the text of up to so many of the world's latest events. It stops at one whose wording fails.
+func (r *Run) AddTranscript(w *sim.World, events int) error {
+	for i := max(0, w.EventCount()-events); i < w.EventCount(); i++ {
 		e := w.Event(i)
 		text, err := e.Text()
 		if err != nil {
-			return lines, err
+			return err
 		}
-		if text = strings.Trim(text, "\n"); text != "" {
-			lines = append(lines, line{i, e.Time(), words.PrintableLines(cut(text, longestLine))})
+		text = cut(strings.Trim(text, "\n"), maxLineBytes)
+		if text != "" {
+			r.Lines = append(r.Lines, line{Index: i, Time: e.Time(), Text: words.PrintableLines(text)})
 		}
 	}
-	return lines, nil
+	return nil
 }
 
-// rules lists the value rules, then the function rules that were replaced.
-func rules(w *sim.World) []rule {
-	types := map[sim.Type]string{sim.Number: "number", sim.Whole: "whole", sim.Boolean: "boolean", sim.Choice: "choice"}
-	var values, functions []rule
+var ruleTypes = map[sim.Type]string{
+	sim.Number: "number", sim.Whole: "whole", sim.Boolean: "boolean", sim.Choice: "choice",
+}
+
+// rulesOf lists the value rules, then the function rules that were replaced.
+func rulesOf(w *sim.World) []rule {
+	values := []rule{}
+	var functions []rule
 	for _, r := range w.Game().Rules {
 		value, changed := w.RuleValue(r)
 		if r.Builtin == nil {
-			values = append(values, rule{r.Name, r.Doc, types[r.Type], value, r.Choices, changed})
+			values = append(values, rule{
+				Name: r.Name, Doc: r.Doc, Type: ruleTypes[r.Type], Value: value, Choices: r.Choices, Changed: changed,
+			})
 		} else if changed {
-			functions = append(functions, rule{r.Name, r.Doc, "function", words.Printable(value.(*sim.Replacement).Source), nil, true})
+			source := words.Printable(value.(*sim.Replacement).Source)
+			functions = append(functions, rule{Name: r.Name, Doc: r.Doc, Type: "function", Value: source, Changed: true})
 		}
 	}
-	return slices.Concat(values, functions)
+	return append(values, functions...)
 }

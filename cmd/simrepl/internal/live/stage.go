@@ -2,7 +2,7 @@ package live
 
 import (
 	"cmp"
-	"fmt"
+	"encoding/json"
 	"io"
 	"slices"
 	"strconv"
@@ -110,39 +110,34 @@ func (s *Server) state(bodies string) []byte {
 	if key == s.cachedFor {
 		return s.cached
 	}
-	state := append(make([]byte, 0, len(s.cached)+1024), `{"worlds":[`...)
+	state := page.State{Version: version, Playing: playing, Speed: speed, Worlds: []page.World{}}
 	var broken error
-	for i, v := range s.worlds {
+	for _, v := range s.worlds {
 		var body string
 		body, bodies, _ = strings.Cut(bodies, ",")
 		inspected, _ := strconv.Atoi(body)
-		if i > 0 {
-			state = append(state, ',')
-		}
-		// After an error both parts still give what they have.
-		var picture *scene.Scene
-		drawing := s.quietly(func() (err error) {
-			picture, err = v.Now()
-			return err
-		})
-		run := []byte("null")
-		wording := s.quietly(func() (err error) {
-			run, err = page.AppendRun(nil, v.World, v.name(), v.World.LastTime(), mostLines)
-			return err
-		})
-		if picture == nil || string(run) == "null" { // a limit had been passed before either began
-			picture = &scene.Scene{}
-			run, _ = page.AppendRun(nil, v.World, v.name(), v.World.LastTime(), 0)
-		}
-		state = append(append(append(state, `{"run":`...), run...), `,"frame":`...)
-		state = append(page.AppendFrame(state, v.World, picture, &v.layout, []int{inspected}), '}')
-		broken = cmp.Or(broken, drawing, wording)
+		world, err := s.worldState(v, inspected)
+		state.Worlds = append(state.Worlds, world)
+		broken = cmp.Or(broken, err)
 	}
 	if broken != nil && playing {
 		s.pause()
 	}
-	failure = words.PrintableLines(cmp.Or(failure, describe(broken)))
-	s.cached = fmt.Appendf(state, `],"version":%d,"playing":%t,"speed":%g,"error":%s}`, version, playing, speed, sim.AppendJSON(nil, failure))
+	state.Error = words.PrintableLines(cmp.Or(failure, describe(broken)))
+	s.cached, _ = json.Marshal(state) // its numbers are finite
 	s.cachedFor = key
 	return s.cached
+}
+
+// worldState returns one world's part of the state. With an error, it has what could be drawn and worded.
+func (s *Server) worldState(v *viewed, inspected int) (page.World, error) {
+	picture := &scene.Scene{} // stays empty if a limit was passed before the drawing began
+	drawErr := s.quietly(func() (err error) {
+		picture, err = v.Now()
+		return err
+	})
+	run := page.RunOf(v.World, v.name(), v.World.LastTime())
+	wordErr := s.quietly(func() error { return run.AddTranscript(v.World, mostLines) })
+	frame := v.layout.Frame(v.World, picture, []int{inspected})
+	return page.World{Run: run, Frame: frame}, cmp.Or(drawErr, wordErr)
 }

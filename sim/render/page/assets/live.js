@@ -1,6 +1,7 @@
 // The source that follows a running simrepl.
 
 const RETRY_DELAY = 700; // milliseconds
+const NO_VERSION = -1; // the server answers it at once
 
 /**
  * The page asks for each state when it is ready for one, so a slow tab only skips frames.
@@ -9,14 +10,16 @@ const RETRY_DELAY = 700; // milliseconds
  * @returns {Source}
  */
 export function connect(show, report) {
-  let bodies = "", version = -1, waiting = new AbortController();
+  let bodies = "";
+  let version = NO_VERSION;
+  let request = new AbortController();
   /** @type {Command[]} */
   const outbox = [];
 
   async function follow() {
     for (;;) {
-      waiting = new AbortController();
-      const { signal } = waiting;
+      request = new AbortController();
+      const { signal } = request;
       try {
         const response = await fetch(`state?after=${version}&bodies=${bodies}`, { signal });
         if (!response.ok) throw new Error(response.statusText);
@@ -30,16 +33,17 @@ export function connect(show, report) {
           report(false);
           await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY));
         }
-        version = -1;
+        version = NO_VERSION;
       }
-      if (signal.aborted) version = -1;
+      if (signal.aborted) version = NO_VERSION;
     }
   }
 
   // Commands go one at a time, to keep their order.
   async function deliver() {
-    for (; outbox.length > 0; outbox.shift()) {
+    while (outbox.length > 0) {
       await fetch("command", { method: "POST", body: JSON.stringify(outbox[0]) }).catch(() => report(false));
+      outbox.shift();
     }
   }
 
@@ -47,12 +51,14 @@ export function connect(show, report) {
   return {
     live: true,
     send(command) {
+      // A seek replaces one that is still waiting to be sent.
       if (outbox.length > 1 && command.do === "seek" && outbox.at(-1)?.do === "seek") outbox.pop();
-      if (outbox.push(command) === 1) deliver();
+      outbox.push(command);
+      if (outbox.length === 1) deliver();
     },
     inspect(selected) {
       bodies = selected.join();
-      waiting.abort();
+      request.abort();
     },
   };
 }

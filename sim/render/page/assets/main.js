@@ -7,8 +7,8 @@ import { Transport } from "simrepl/transport.js";
 import { WorldView } from "simrepl/world.js";
 
 const main = find("#worlds", HTMLElement);
-const system = matchMedia("(prefers-color-scheme: dark)");
-let dark = system.matches;
+const systemDark = matchMedia("(prefers-color-scheme: dark)");
+let dark = systemDark.matches;
 /** @type {WorldView[]} */
 let views = [];
 /** @type {State | undefined} */
@@ -68,15 +68,16 @@ function report(connected) {
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || (event.altKey && key.startsWith("Arrow")) || !(target instanceof Element)) return;
+  const forBrowser = event.ctrlKey || event.metaKey || (event.altKey && key.startsWith("Arrow"));
+  if (forBrowser || !(target instanceof Element)) return;
   if (target.matches("select, .rules input") || (key === " " && target.matches("button"))) return;
   if (key === "t" || key === "T") {
     setDark(!dark);
   } else if (key === "b" || key === "B") {
-    views.forEach((view) => view.selectNext());
+    for (const view of views) view.selectNext();
     inspect();
   } else if (key === "Escape") {
-    views.forEach((view) => (view.selected = 0));
+    for (const view of views) view.selected = 0;
     inspect();
   } else if (transport.press(key)) {
     event.preventDefault();
@@ -87,7 +88,7 @@ setDark(dark);
 const packed = document.querySelector("#recording")?.textContent;
 const source = packed ? replay(await unpack(packed), show) : connect(show, report);
 const transport = new Transport(source);
-system.onchange = () => setDark(system.matches);
+systemDark.onchange = () => setDark(systemDark.matches);
 find("#theme", HTMLElement).onclick = () => setDark(!dark);
 new ResizeObserver(() => show()).observe(main);
 addEventListener("keydown", onKey);

@@ -1,5 +1,7 @@
 // The source that plays the frames stored in an exported page.
 
+const MAX_ELAPSED = 250; // milliseconds: a tab that was hidden goes on from where it was
+
 /**
  * @param {string} packed gzip in base64
  * @returns {Promise<string>}
@@ -20,44 +22,44 @@ export function replay(text, show) {
   const recording = JSON.parse(frames.pop() ?? "");
   const { run, times } = recording;
   let { speed } = recording;
-  let index = 0, playing = false, animation = 0;
+  const last = times.length - 1;
+  let index = 0;
+  let playing = false;
+  let animation = 0;
 
-  /** @param {number} time */
-  const frameAt = (time) => Math.max(0, times.findLastIndex((t) => t <= time));
-  const publish = () => show({ version: 0, playing, speed, error: "", worlds: [{ run, frame: JSON.parse(frames[index]) }] });
+  function publish() {
+    show({ version: 0, playing, speed, error: "", worlds: [{ run, frame: JSON.parse(frames[index]) }] });
+  }
 
   function play() {
-    let time = times[index], before = performance.now();
+    let time = times[index];
+    let before = performance.now();
     animation = requestAnimationFrame(function advance(now) {
-      time += (Math.min(Math.max(now - before, 0), 250) * speed) / 1000;
+      const elapsed = Math.min(Math.max(now - before, 0), MAX_ELAPSED);
+      time += (elapsed * speed) / 1000;
       before = now;
       const shown = index;
-      index = frameAt(time);
-      playing = index < times.length - 1;
+      index = times.findLastIndex((frameTime) => frameTime <= time);
+      playing = index < last;
       if (index !== shown || !playing) publish();
       if (playing) animation = requestAnimationFrame(advance);
     });
   }
 
+  /** @param {Command} command */
+  function send(command) {
+    cancelAnimationFrame(animation);
+    if (command.do === "speed") speed = command.value;
+    else playing = command.do === "play";
+    if (command.do === "play" && index === last) index = 0;
+    if (command.do === "step") index = Math.min(index + 1, last);
+    if (command.do === "back") index = Math.max(index - 1, 0);
+    // The frame at or after the time, so that an event between two frames has happened.
+    if (command.do === "seek") index = times.findIndex((frameTime, i) => frameTime >= command.value || i === last);
+    publish();
+    if (playing) play();
+  }
+
   publish();
-  return {
-    live: false,
-    inspect() {},
-    send(command) {
-      const last = times.length - 1;
-      cancelAnimationFrame(animation);
-      if (command.do === "speed") speed = command.value;
-      else playing = command.do === "play";
-      if (command.do === "play" && index === last) index = 0;
-      if (command.do === "step") index = Math.min(index + 1, last);
-      if (command.do === "back") index = Math.max(index - 1, 0);
-      if (command.do === "seek") {
-        // The frame at or after the time, so that an event between two frames has happened.
-        index = frameAt(command.value);
-        if (times[index] < command.value && index < last) index++;
-      }
-      publish();
-      if (playing) play();
-    },
-  };
+  return { live: false, send, inspect() {} };
 }

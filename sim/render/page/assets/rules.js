@@ -3,11 +3,12 @@
 import { make } from "simrepl/dom.js";
 
 /** @typedef {(name: string, value: number | boolean | string | null) => void} SetRule */
+/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLOutputElement} Control */
+/** @typedef {{label: HTMLElement, input: Control, shown?: Rule["value"]}} Row */
 
 export class RuleControls {
-  /** @type {Map<string, {label: HTMLElement, input: HTMLInputElement | HTMLSelectElement | HTMLOutputElement, sent: unknown}>} */
+  /** @type {Map<string, Row>} */
   #rows = new Map();
-  #names = "";
   #root;
   #set;
 
@@ -22,27 +23,26 @@ export class RuleControls {
 
   /** @param {Rule[]} rules */
   show(rules) {
-    const names = rules.map((rule) => rule.name).join();
-    if (names !== this.#names) {
-      this.#names = names;
-      // Rows that stay are left in place, so that one being typed in keeps the focus.
-      for (const [name, row] of this.#rows) {
-        if (rules.some((rule) => rule.name === name)) continue;
-        row.label.remove();
-        this.#rows.delete(name);
-      }
+    // Rows that stay are left in place, so that one being typed in keeps the focus.
+    for (const [name, row] of this.#rows) {
+      if (rules.some((rule) => rule.name === name)) continue;
+      row.label.remove();
+      this.#rows.delete(name);
     }
     for (const rule of rules) {
       const row = this.#rows.get(rule.name) ?? this.#add(rule);
       row.label.classList.toggle("changed", rule.changed);
-      if (row.input === document.activeElement && row.sent === rule.value) continue;
-      row.sent = rule.value;
+      if (row.input === document.activeElement && row.shown === rule.value) continue;
+      row.shown = rule.value;
       if (row.input instanceof HTMLInputElement && rule.type === "boolean") row.input.checked = rule.value === true;
       else if (row.input.value !== String(rule.value)) row.input.value = String(rule.value);
     }
   }
 
-  /** @param {Rule} rule */
+  /**
+   * @param {Rule} rule
+   * @returns {Row}
+   */
   #add(rule) {
     const label = make("label");
     const input = this.#control(rule);
@@ -51,7 +51,7 @@ export class RuleControls {
     label.className = rule.type;
     label.append(make("span", rule.name), input);
     this.#root.append(label);
-    const row = { label, input, sent: /** @type {unknown} */ (undefined) };
+    const row = { label, input };
     this.#rows.set(rule.name, row);
     return row;
   }

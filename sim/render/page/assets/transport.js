@@ -4,6 +4,7 @@ import { find, setText } from "simrepl/dom.js";
 import { prepare } from "simrepl/picture.js";
 
 const SPEEDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 1000, 10000];
+const BUTTON_KEYS = { reset: "Home", back: "ArrowLeft", play: " ", step: "ArrowRight" };
 
 export class Transport {
   #play = find("#play", HTMLButtonElement);
@@ -19,21 +20,20 @@ export class Transport {
   /** @param {Source} source */
   constructor(source) {
     this.#source = source;
-    for (const [id, key] of [["#reset", "Home"], ["#back", "ArrowLeft"], ["#play", " "], ["#step", "ArrowRight"]]) {
-      find(id, HTMLButtonElement).onclick = () => this.press(key);
+    for (const [id, key] of Object.entries(BUTTON_KEYS)) {
+      find(`#${id}`, HTMLButtonElement).onclick = () => this.press(key);
     }
     this.#speed.onchange = () => source.send({ do: "speed", value: Number(this.#speed.value) });
-    this.#slider.oninput = () => this.#seek(this.#slider.valueAsNumber);
+    this.#slider.oninput = () => source.send({ do: "seek", value: this.#slider.valueAsNumber });
     this.#slider.onpointerdown = () => {
       this.#dragging = true;
       source.send({ do: "pause" });
     };
-    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (this.#dragging = false));
-  }
-
-  /** @param {number} value */
-  #seek(value) {
-    this.#source.send({ do: "seek", value });
+    const stopDragging = () => {
+      this.#dragging = false;
+    };
+    addEventListener("pointerup", stopDragging);
+    addEventListener("pointercancel", stopDragging);
   }
 
   /**
@@ -41,22 +41,31 @@ export class Transport {
    * @returns {boolean} whether the key is one of the transport's
    */
   press(key) {
+    const command = this.#commandFor(key);
+    if (command) this.#source.send(command);
+    return command !== undefined;
+  }
+
+  /**
+   * @param {string} key
+   * @returns {Command | undefined}
+   */
+  #commandFor(key) {
     const last = Number(this.#slider.max);
     const speed = Number(this.#speed.value);
-    const source = this.#source;
     switch (key) {
-      case " ": source.send({ do: this.#playing ? "pause" : "play" }); break;
-      case "ArrowLeft": source.send({ do: "back" }); break;
-      case "ArrowRight": source.send({ do: "step" }); break;
-      case "Home": this.#seek(0); break;
-      case "End": this.#seek(last); break;
-      case "[": this.#seek(Math.max(0, ...this.#marks.filter((time) => time < this.#time))); break;
-      case "]": this.#seek(Math.min(last, ...this.#marks.filter((time) => time > this.#time))); break;
-      case "-": source.send({ do: "speed", value: SPEEDS.findLast((s) => s < speed) ?? speed }); break;
-      case "+": case "=": source.send({ do: "speed", value: SPEEDS.find((s) => s > speed) ?? speed }); break;
-      default: return false;
+      case " ": return { do: this.#playing ? "pause" : "play" };
+      case "ArrowLeft": return { do: "back" };
+      case "ArrowRight": return { do: "step" };
+      case "Home": return { do: "seek", value: 0 };
+      case "End": return { do: "seek", value: last };
+      case "[": return { do: "seek", value: Math.max(0, ...this.#marks.filter((time) => time < this.#time)) };
+      case "]": return { do: "seek", value: Math.min(last, ...this.#marks.filter((time) => time > this.#time)) };
+      case "-": return { do: "speed", value: SPEEDS.findLast((s) => s < speed) ?? speed };
+      case "+":
+      case "=": return { do: "speed", value: SPEEDS.find((s) => s > speed) ?? speed };
+      default: return undefined;
     }
-    return true;
   }
 
   /** @param {State} state */
@@ -70,20 +79,31 @@ export class Transport {
     if (!this.#dragging) this.#slider.value = String(this.#time);
     if (this.#speed.value !== String(speed)) {
       const speeds = [...new Set([...SPEEDS, speed])].sort((a, b) => a - b);
-      this.#speed.replaceChildren(...speeds.map((s) => new Option(`${s} step${s === 1 ? "" : "s"}/s`, String(s), false, s === speed)));
+      this.#speed.replaceChildren(...speeds.map((s) => new Option(`${s} step${s === 1 ? "" : "s"}/s`, String(s))));
+      this.#speed.value = String(speed);
     }
     setText(find("#clock", HTMLElement), `${this.#time} / ${last}`);
-
-    // Each world has a row of marks above the slider.
-    const canvas = find("#marks", HTMLCanvasElement);
-    const context = prepare(canvas);
-    const inset = 8 * devicePixelRatio, width = 3 * devicePixelRatio, row = canvas.height / worlds.length;
-    context.fillStyle = "#d9480f";
-    worlds.forEach(({ run, frame }, i) => {
-      for (const time of run.marks) {
-        context.globalAlpha = time <= frame.time ? 1 : 0.35;
-        context.fillRect(inset + ((canvas.width - 2 * inset) * time) / Math.max(last, 1) - width / 2, (i + 0.2) * row, width, 0.7 * row);
-      }
-    });
+    paintMarks(worlds, last);
   }
+}
+
+/**
+ * Paints a row of event marks above the slider for each world.
+ * @param {State["worlds"]} worlds
+ * @param {number} last the time at the slider's right end
+ */
+function paintMarks(worlds, last) {
+  const canvas = find("#marks", HTMLCanvasElement);
+  const context = prepare(canvas);
+  const inset = 8 * devicePixelRatio;
+  const markWidth = 3 * devicePixelRatio;
+  const rowHeight = canvas.height / worlds.length;
+  context.fillStyle = "#d9480f";
+  worlds.forEach(({ run, frame }, row) => {
+    for (const time of run.marks) {
+      const x = inset + ((canvas.width - 2 * inset) * time) / Math.max(last, 1);
+      context.globalAlpha = time <= frame.time ? 1 : 0.35;
+      context.fillRect(x - markWidth / 2, (row + 0.2) * rowHeight, markWidth, 0.7 * rowHeight);
+    }
+  });
 }

@@ -1,19 +1,30 @@
 // What the program sends to the page, and the page to the program.
 
-/** [kind, body, stroke, fill, width, ...geometry]; a text ends with its string. */
+/**
+ * [kind, body, stroke, fill, width, ...geometry]. Stroke and fill are indexes of the picture's colors, where 0 is none.
+ * The geometry is x, y and radius for a circle; x and y of each point for a polygon or a line; and x, y, size,
+ * alignment and an index of the picture's texts for a text.
+ */
 type Item = number[];
 
+/** Its lengths are in tenths of about a pixel. */
 interface Picture {
   width: number;
   height: number;
-  groups: { clip: number[]; items: Item[] }[];
-  /** Each colour in the light and the dark theme. */
-  colors: [string, string][];
+  groups: { clip: { x: number; y: number; width: number; height: number }; items: Item[] }[];
+  colors: { light: string; dark: string }[];
+  texts: string[];
+}
+
+interface Circle {
+  x: number;
+  y: number;
+  radius: number;
 }
 
 interface Details {
   title: string;
-  fields: [string, string][];
+  fields: { name: string; value: string }[];
 }
 
 /** A world at one time. */

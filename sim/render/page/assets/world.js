@@ -1,11 +1,16 @@
 // One world's part of the page: its picture, transcript, rules and inspector.
 
 import { find, make, setText } from "simrepl/dom.js";
-import { bodies, bodyAt, paint } from "simrepl/picture.js";
+import { bodyAt, bodyCircles, paint } from "simrepl/picture.js";
 import { RuleControls } from "simrepl/rules.js";
 
-const MOST_LINES = 200;
+const MAX_LINES = 200;
 const LINES_INTERVAL = 120; // milliseconds: laying out text at every frame would cost more than the picture
+
+/** @param {Element} element */
+function scrollToEnd(element) {
+  element.scrollTop = element.scrollHeight;
+}
 
 export class WorldView {
   /** The body being inspected, or 0. */
@@ -15,7 +20,7 @@ export class WorldView {
   /** @type {Line[]} */
   #lines = [];
   #linesDue = 0;
-  #details = "";
+  #detailsJSON = "";
   #canvas;
   #rules;
   #source;
@@ -35,7 +40,7 @@ export class WorldView {
       onSelect();
     };
     const lines = this.#part(".transcript ol");
-    new ResizeObserver(() => (lines.scrollTop = lines.scrollHeight)).observe(lines);
+    new ResizeObserver(() => scrollToEnd(lines)).observe(lines);
     this.#rules = new RuleControls(
       this.#part(".rules div"),
       source.live ? (name, value) => source.send({ do: "rule", world: index, name, value }) : null,
@@ -49,7 +54,7 @@ export class WorldView {
 
   /** Inspects the body after the present one, or the first. */
   selectNext() {
-    const all = this.#picture ? [...bodies(this.#picture).keys()].sort((a, b) => a - b) : [];
+    const all = this.#picture ? [...bodyCircles(this.#picture).keys()].sort((a, b) => a - b) : [];
     this.selected = all.find((body) => body > this.selected) ?? all[0] ?? 0;
   }
 
@@ -71,18 +76,19 @@ export class WorldView {
     this.#showDetails(frame.details[this.selected]);
     if (playing && performance.now() < this.#linesDue) return;
     this.#linesDue = performance.now() + LINES_INTERVAL;
-    this.#showLines(run.lines.filter((line) => line.time <= frame.time).slice(-MOST_LINES));
+    this.#showLines(run.lines.filter((line) => line.time <= frame.time).slice(-MAX_LINES));
   }
 
   /** @param {Details | undefined} details */
   #showDetails(details) {
     const text = JSON.stringify(details ?? null);
-    if (text === this.#details) return;
-    this.#details = text;
+    if (text === this.#detailsJSON) return;
+    this.#detailsJSON = text;
     this.#part(".inspector").hidden = !details;
     if (!details) return;
     setText(this.#part(".inspector h3"), details.title);
-    this.#part(".inspector dl").replaceChildren(...details.fields.flatMap(([name, value]) => [make("dt", name), make("dd", value)]));
+    const cells = details.fields.flatMap(({ name, value }) => [make("dt", name), make("dd", value)]);
+    this.#part(".inspector dl").replaceChildren(...cells);
   }
 
   /**
@@ -107,6 +113,6 @@ export class WorldView {
       };
     }
     this.#lines = lines;
-    list.scrollTop = list.scrollHeight;
+    scrollToEnd(list);
   }
 }

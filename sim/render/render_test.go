@@ -1,4 +1,5 @@
-package draw
+// The renderers are tested together, from scenes.
+package render_test
 
 import (
 	"bytes"
@@ -19,19 +20,33 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"simrepl/sim/birds"
 	"simrepl/sim/geom"
+	"simrepl/sim/render/internal/layout"
+	"simrepl/sim/render/internal/picture"
+	"simrepl/sim/render/internal/plane"
+	"simrepl/sim/render/internal/raster"
+	"simrepl/sim/render/internal/svg"
+	"simrepl/sim/render/page"
+	"simrepl/sim/render/terminal"
 	"simrepl/sim/scene"
 )
 
+var pt = plane.Pt
+
+func painter(scale float64) *raster.Painter {
+	return &raster.Painter{Theme: picture.Light, Scale: scale}
+}
+
 func newScene() *scene.Scene {
-	return &scene.Scene{Title: "Title", Status: "Time 0", Field: box(0, 0, 1000, 1000)}
+	return &scene.Scene{Title: "Title", Status: "Time 0", Field: geom.Box{Max: pt(1000, 1000)}}
 }
 
 func disc(x, y float64, name string) scene.Shape {
 	return scene.Shape{Kind: scene.Circle, At: pt(x, y), Radius: 20, Stroke: scene.Blue, Fill: scene.Blue, Label: name}
 }
 
-func labelsOf(p *Picture) (labels []Item) {
+func labelsOf(p *picture.Picture) (labels []picture.Item) {
 	for _, item := range p.Groups[len(p.Groups)-1].Items {
 		if item.Kind == scene.Text {
 			labels = append(labels, item)
@@ -47,11 +62,11 @@ func TestLabelsKeepClearAndInside(t *testing.T) {
 		for i := range 12 {
 			s.Add(scene.Still, disc(float64(random.Intn(500)), float64(random.Intn(500)), fmt.Sprint("Name ", i)))
 		}
-		p := (&Layout{Bare: true}).Picture(s)
+		p := (&layout.Layout{Bare: true}).Picture(s)
 		var boxes []geom.Box
 		for _, label := range labelsOf(p) {
-			b := box(label.At.X-label.Width/2, label.At.Y-label.Size/2, label.Width, label.Size)
-			if slices.ContainsFunc(boxes, b.Touches) || !within(b, p.Groups[1].Clip) {
+			b := plane.Rect(label.At.Sub(pt(label.Width, label.Size).Scale(0.5)), pt(label.Width, label.Size))
+			if slices.ContainsFunc(boxes, b.Touches) || !plane.Within(b, p.Groups[1].Clip) {
 				t.Fatalf("%s at %v overlaps another label or leaves the panel", label.Text, b)
 			}
 			boxes = append(boxes, b)
@@ -70,7 +85,7 @@ func TestACrowdNamesOnlyItsNotables(t *testing.T) {
 		s.Add(scene.Still, shape)
 	}
 	s.Notable = []int{56}
-	if labels := labelsOf((&Layout{Bare: true}).Picture(s)); len(labels) != 1 || labels[0].Text != "n55" {
+	if labels := labelsOf((&layout.Layout{Bare: true}).Picture(s)); len(labels) != 1 || labels[0].Text != "n55" {
 		t.Errorf("labels = %v, want only n55", labels)
 	}
 }
@@ -80,30 +95,10 @@ func TestYPointsAsTheSceneSays(t *testing.T) {
 		s := newScene()
 		s.YUp = up
 		s.Add(scene.Still, disc(500, 900, ""))
-		p := new(Layout).Picture(s)
-		if high := p.Groups[1].Items[0].At.Y < p.Height/2; high != up {
+		p := new(layout.Layout).Picture(s)
+		if high := p.Groups[1].Items[0].At.Y < p.Size.Y/2; high != up {
 			t.Errorf("YUp = %v, but y = 900 is in the upper half: %v", up, high)
 		}
-	}
-}
-
-func TestThinningSparesSmallLayers(t *testing.T) {
-	s := newScene()
-	s.Add(scene.Moving, disc(1, 1, "bird"))
-	for i := range 100_000 {
-		s.Add(scene.Still, disc(float64(i), 0, ""))
-	}
-	kept := s.Shapes(scene.Still)
-	if s.Len() > scene.MaxShapes || len(kept) < scene.MaxShapes/2 || len(s.Shapes(scene.Moving)) != 1 {
-		t.Fatalf("kept %d shapes, %d of them still", s.Len(), len(kept))
-	}
-	for i, shape := range kept {
-		if shape.At.X != float64(8*i) {
-			t.Fatalf("shape %d is number %v: not evenly thinned", i, shape.At.X)
-		}
-	}
-	if want := "showing 12501 of 100001 shapes"; s.Thinned() != want {
-		t.Errorf("note = %q, want %q", s.Thinned(), want)
 	}
 }
 
@@ -116,12 +111,12 @@ func TestNamesStayText(t *testing.T) {
 	s.Add(scene.Still, disc(500, 500, name))
 	s.Add(scene.Custom, scene.Shape{Kind: scene.Text, At: pt(500, 100), Label: name, Stroke: scene.Ink})
 
-	var svg bytes.Buffer
-	if err := new(Layout).Picture(s).WriteSVG(&svg, Light, 1); err != nil {
+	var document bytes.Buffer
+	if err := svg.Write(&document, new(layout.Layout).Picture(s), picture.Light, 1); err != nil {
 		t.Fatal(err)
 	}
 	found := 0
-	for decoder := xml.NewDecoder(&svg); ; {
+	for decoder := xml.NewDecoder(&document); ; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
 			break
@@ -135,7 +130,7 @@ func TestNamesStayText(t *testing.T) {
 	if found < 5 {
 		t.Errorf("the SVG has the name as text %d times, want 5 or more", found)
 	}
-	drawing := strings.Join((&Terminal{Columns: 80, Rows: 30}).Draw(s), "\n")
+	drawing := strings.Join((&terminal.Screen{Columns: 80, Rows: 30}).Draw(s), "\n")
 	if strings.ContainsAny(drawing, "\x1b\u202e") || !strings.Contains(drawing, shown) {
 		t.Errorf("the terminal shows:\n%q", drawing)
 	}
@@ -143,8 +138,9 @@ func TestNamesStayText(t *testing.T) {
 
 func TestGIFFramesMatchThePictures(t *testing.T) {
 	var file bytes.Buffer
-	var layout Layout
-	writer, reference := NewGIF(&file, &Raster{Scale: 0.4}), &Raster{Scale: 0.4}
+	var frames layout.Layout
+	writer := raster.NewGIF(&file, painter(0.4))
+	reference := painter(0.4)
 	var want []*image.RGBA
 	for frame := range 4 {
 		s := newScene()
@@ -152,7 +148,7 @@ func TestGIFFramesMatchThePictures(t *testing.T) {
 		if frame > 0 {
 			s.Add(scene.Custom, scene.Shape{Kind: scene.Circle, At: pt(500, 200), Radius: 150, Fill: scene.RGB(0x8040c0)})
 		}
-		p := layout.Picture(s)
+		p := frames.Picture(s)
 		if err := writer.Frame(p, time.Second/30); err != nil {
 			t.Fatal(err)
 		}
@@ -187,21 +183,23 @@ func TestRasterPaintsWhereShapesAre(t *testing.T) {
 	s := newScene()
 	s.Add(scene.Still, scene.Shape{Kind: scene.Circle, At: pt(100, 100), Radius: 50, Fill: scene.Red})
 	s.Add(scene.Still, scene.Shape{Kind: scene.Circle, At: pt(300, 100), Radius: 50, Stroke: scene.Green})
-	s.Add(scene.Still, scene.Shape{Kind: scene.Polygon, Points: scene.Corners(box(-1e15, 700, 2e15, 1e15)), Fill: scene.Blue})
+	s.Add(scene.Still, scene.Shape{Kind: scene.Polygon, Points: scene.Corners(plane.Rect(pt(-1e15, 700), pt(2e15, 1e15))), Fill: scene.Blue})
 	s.Add(scene.Still, scene.Shape{Kind: scene.Line, Points: []geom.Point{pt(-1e6, -1e6), pt(650, 650)}, Stroke: scene.Ink})
 	s.Add(scene.Still, scene.Shape{Kind: scene.Circle, At: pt(1e9, 500), Radius: 1e9 - 950, Fill: scene.Orange})
-	p := new(Layout).Picture(s)
-	painted, err := (&Raster{Scale: 2}).Paint(p)
+	p := new(layout.Layout).Picture(s)
+	painted, err := painter(2).Paint(p)
 	if err != nil {
 		t.Fatal(err)
 	}
 	panel := p.Groups[1].Clip
 	for at, want := range map[geom.Point]scene.Color{
-		pt(120, 80): scene.Red, pt(300, 100): scene.Field, pt(350, 100): scene.Green, pt(250, 100): scene.Green, pt(500, 750): scene.Blue, pt(500, 690): scene.Field,
-		pt(500, 500): scene.Ink, pt(510, 500): scene.Field, pt(960, 300): scene.Orange, pt(940, 300): scene.Field, pt(1020, 750): scene.Paper,
+		pt(120, 80): scene.Red, pt(300, 100): scene.Field, pt(350, 100): scene.Green,
+		pt(250, 100): scene.Green, pt(500, 750): scene.Blue, pt(500, 690): scene.Field,
+		pt(500, 500): scene.Ink, pt(510, 500): scene.Field, pt(960, 300): scene.Orange,
+		pt(940, 300): scene.Field, pt(1020, 750): scene.Paper,
 	} {
 		pixel := panel.Min.Add(at.Scale((panel.Max.X - panel.Min.X) / 1000)).Scale(2)
-		got, c := painted.RGBAAt(int(pixel.X), int(pixel.Y)), Light.NRGBA(want)
+		got, c := painted.RGBAAt(int(pixel.X), int(pixel.Y)), picture.Light.NRGBA(want)
 		if got.R != c.R || got.G != c.G || got.B != c.B {
 			t.Errorf("at %v: got %v, want %v", at, got, c)
 		}
@@ -219,55 +217,33 @@ func TestOddScenes(t *testing.T) {
 		return []string{"", "a", "鳥と豚", "e\u0301", strings.Repeat("long", 300)}[random.Intn(5)]
 	}
 	for range 400 {
-		s := &scene.Scene{Title: name(), Caption: name(), YUp: random.Intn(2) == 0, Field: geom.Box{Max: pt(math.Abs(number()), math.Abs(number()))}}
+		s := &scene.Scene{Title: name(), Caption: name(), YUp: random.Intn(2) == 0}
+		s.Field.Max = pt(math.Abs(number()), math.Abs(number()))
 		for range []int{0, 0, 1, 5, 60}[random.Intn(5)] {
 			s.AddPanel(scene.Panel{Title: name(), Note: name(), Left: scene.Sign{Text: name()}, Up: scene.Sign{Text: name()}})
 		}
 		for range 12 {
 			s.Add(scene.Layer(random.Intn(int(scene.LayerCount))), scene.Shape{
-				Kind: scene.Kind(random.Intn(5)), Symbol: scene.Symbol(random.Intn(8)), Face: faces[random.Intn(4)], Stroke: scene.Red, Fill: scene.Blue.In(scene.Wash),
-				At: point(), Radius: math.Abs(number()), Points: []geom.Point{point(), point(), point()}, Heading: point(), Label: name(),
+				Kind: scene.Kind(random.Intn(5)), Symbol: scene.Symbol(random.Intn(8)),
+				Face: faces[random.Intn(4)], Stroke: scene.Red, Fill: scene.Blue.In(scene.Wash),
+				At: point(), Radius: math.Abs(number()), Points: []geom.Point{point(), point(), point()},
+				Heading: point(), Label: name(),
 			})
 		}
-		p := new(Layout).Picture(s)
-		if encoded := p.AppendJSON(nil); !json.Valid(encoded) {
-			t.Fatalf("bad JSON: %s", encoded)
+		p := new(layout.Layout).Picture(s)
+		if _, err := json.Marshal(new(page.Layout).Frame(birds.Game.New(), s, nil)); err != nil {
+			t.Fatalf("bad JSON: %v", err)
 		}
-		if _, err := (&Raster{Scale: 0.1}).Paint(p); err != nil {
+		if _, err := painter(0.1).Paint(p); err != nil {
 			t.Fatal(err)
 		}
-		terminal := Terminal{Columns: 20 + random.Intn(150), Rows: 9 + random.Intn(50)}
-		lines := terminal.Draw(s)
-		if len(lines) > terminal.Rows || slices.ContainsFunc(lines, func(line string) bool { return runewidth.StringWidth(line) > terminal.Columns }) {
-			t.Fatalf("does not fit %d by %d:\n%s", terminal.Columns, terminal.Rows, strings.Join(lines, "\n"))
+		screen := terminal.Screen{Columns: 20 + random.Intn(150), Rows: 9 + random.Intn(50)}
+		lines := screen.Draw(s)
+		tooWide := func(line string) bool { return runewidth.StringWidth(line) > screen.Columns }
+		if len(lines) > screen.Rows || slices.ContainsFunc(lines, tooWide) {
+			t.Fatalf("does not fit %d by %d:\n%s", screen.Columns, screen.Rows, strings.Join(lines, "\n"))
 		}
 	}
-}
-
-func TestParseColor(t *testing.T) {
-	for text, want := range map[string]string{
-		"Blue": "#0072b2", "#f80": "#ff8800", "#0A0b0c": "#0a0b0c",
-		"gren":   `unknown color "gren" (did you mean green?)`,
-		"#12345": `unknown color "#12345" (use #rrggbb or one of red, `,
-	} {
-		c, err := scene.ParseColor(text)
-		got := Light.CSS(c)
-		if err != nil {
-			got = err.Error()
-		}
-		if !strings.HasPrefix(got, want) {
-			t.Errorf("%s: got %s, want %s", text, got, want)
-		}
-	}
-}
-
-func FuzzParseColor(f *testing.F) {
-	f.Add("#abc")
-	f.Fuzz(func(t *testing.T, text string) {
-		if c, err := scene.ParseColor(text); err == nil && Dark.NRGBA(c).A != 255 {
-			t.Errorf("%q is not opaque", text)
-		}
-	})
 }
 
 var faces = []*scene.Face{
