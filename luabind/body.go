@@ -9,6 +9,7 @@ import (
 
 	"simrepl/sim"
 	"simrepl/sim/geom"
+	"simrepl/sim/param"
 	"simrepl/sim/words"
 )
 
@@ -65,8 +66,8 @@ func (b *body) valid(L *lua.LState) sim.Body {
 
 // Get and assign take numbers straight to their field, since rules spend their time there.
 func (b *body) Get(L *lua.LState, key lua.LValue) lua.LValue {
-	if m := b.of.member(L, b, key); m.field != nil && m.field.GetNumber != nil {
-		return lua.LNumber(m.field.GetNumber(b.valid(L)))
+	if m := b.of.member(L, b, key); m.field != nil && m.field.IsNumber() {
+		return lua.LNumber(m.field.Number(b.valid(L)))
 	}
 	return b.instance.Get(L, key)
 }
@@ -162,7 +163,7 @@ func functionMember(f *sim.Function, method bool) *member {
 	m := &member{name: f.Name, doc: f.Doc, example: f.Example}
 	for i := range f.Params {
 		if !method || i > 0 {
-			m.params = append(m.params, param{name: f.Params[i].Name, typ: typeOf(&f.Params[i]), unchecked: true})
+			m.params = append(m.params, parameter{name: f.Params[i].Name, typ: typeOf(&f.Params[i]), unchecked: true})
 		}
 	}
 	if f.Result != nil {
@@ -195,25 +196,25 @@ func functionMember(f *sim.Function, method bool) *member {
 }
 
 // typeOf returns the LuaCATS type of a value that package sim describes.
-func typeOf(p *sim.Param) (typ string) {
+func typeOf(p *param.Param) (typ string) {
 	switch p.Type {
-	case sim.Number:
+	case param.Number:
 		typ = "number"
-	case sim.Whole:
+	case param.Whole:
 		typ = "integer"
-	case sim.Boolean:
+	case param.Boolean:
 		typ = "boolean"
-	case sim.Text:
+	case param.Text:
 		typ = "string"
-	case sim.Choice:
+	case param.Choice:
 		typ = `"` + strings.Join(p.Choices, `"|"`) + `"`
-	case sim.Point:
+	case param.Point:
 		typ = "Point"
-	case sim.Points:
+	case param.Points:
 		typ = "Point[]"
-	case sim.BodyRef:
+	case param.Object:
 		typ = words.Capitalize(p.Of)
-	case sim.Link:
+	case param.Link:
 		typ = words.Capitalize(p.Of) + "|string"
 	}
 	if p.Optional {

@@ -8,6 +8,7 @@ import (
 
 	"simrepl/luabind/sandbox"
 	"simrepl/sim"
+	"simrepl/sim/param"
 )
 
 // A thrown is a Lua error on its way through Go code that called Lua.
@@ -90,7 +91,7 @@ func (r *Runtime) replacement(game *sim.Game, rule *sim.Function, fn *lua.LFunct
 		}
 		w := r.world(args.Body.World())
 		var second lua.LValue
-		if len(rule.Params) > 1 && rule.Params[1].Type == sim.Point {
+		if len(rule.Params) > 1 && rule.Params[1].Type == param.Point {
 			second = r.newPoint(args.Point, nil)
 		} else if len(rule.Params) > 1 {
 			second = w.body(args.Other)

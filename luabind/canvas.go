@@ -12,6 +12,7 @@ import (
 	"simrepl/luabind/sandbox"
 	"simrepl/sim"
 	"simrepl/sim/geom"
+	"simrepl/sim/param"
 	"simrepl/sim/scene"
 	"simrepl/sim/spell"
 	"simrepl/sim/words"
@@ -94,7 +95,7 @@ func canvasClass() *class {
 	var members []*member
 	for _, method := range canvasMethods {
 		members = append(members, &member{
-			name: method.name, params: []param{{name: "shape", typ: "table"}}, doc: method.doc,
+			name: method.name, params: []parameter{{name: "shape", typ: "table"}}, doc: method.doc,
 			example: "w.on.draw = function(canvas, w) canvas:" + method.name + method.example + " end; w:show()",
 			run: func(c call) lua.LValue {
 				c.check(c.self.(*canvas).draw(c.L, method, c.arg(0)))
@@ -168,17 +169,17 @@ func (v *canvas) readShape(L *lua.LState, method canvasMethod, table lua.LValue)
 func (v *canvas) readField(shape *scene.Shape, name string, value lua.LValue) (err error) {
 	switch name {
 	case "x":
-		shape.At.X, err = accept[float64](sim.Param{}, nil, value)
+		shape.At.X, err = accept[float64](param.Param{Type: param.Number}, nil, value)
 	case "y":
-		shape.At.Y, err = accept[float64](sim.Param{}, nil, value)
+		shape.At.Y, err = accept[float64](param.Param{Type: param.Number}, nil, value)
 	case "radius":
-		shape.Radius, err = accept[float64](sim.Param{Bound: sim.NotNegative}, nil, value)
+		shape.Radius, err = accept[float64](param.Param{Type: param.Number, NotNegative: true}, nil, value)
 	case "from":
 		shape.Points[0], err = toPoint(value)
 	case "to":
 		shape.Points[1], err = toPoint(value)
 	case "vertices":
-		shape.Points, err = accept[[]geom.Point](sim.Param{Type: sim.Points}, nil, value)
+		shape.Points, err = accept[[]geom.Point](param.Param{Type: param.Points}, nil, value)
 		if err == nil && len(shape.Points) < 3 {
 			err = fmt.Errorf("got %s, want 3 or more", words.Count(len(shape.Points), "point"))
 		}
@@ -209,7 +210,7 @@ func panelOf(w *sim.World, kind *sim.BodyKind, value lua.LValue) (int, error) {
 	if kind != w.Game().RegionKind() {
 		return 0, fmt.Errorf("%s has no %s", w.Game().Name, kind.Plural)
 	}
-	given, err := accept[any](sim.Param{Type: sim.Link, Of: kind.Name}, w, value)
+	given, err := accept[any](param.Param{Type: param.Link, Of: kind.Name}, w, value)
 	if err != nil {
 		return 0, err
 	}

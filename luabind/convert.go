@@ -9,6 +9,7 @@ import (
 	"simrepl/luabind/sandbox"
 	"simrepl/sim"
 	"simrepl/sim/geom"
+	"simrepl/sim/param"
 )
 
 // scalar returns a Lua value as package sim takes it. Anything but nil, a
@@ -27,11 +28,11 @@ func scalar(value lua.LValue) any {
 	if b, ok := objectOf(value).(*body); ok {
 		return b.Body
 	}
-	return sim.Foreign(sandbox.TypeName(value))
+	return param.Foreign(sandbox.TypeName(value))
 }
 
 // toGo is scalar that also reads points, where the type calls for them.
-func toGo(value lua.LValue, want sim.Type) (any, error) {
+func toGo(value lua.LValue, want param.Type) (any, error) {
 	switch self := objectOf(value).(type) {
 	case *point:
 		return self.Point, nil
@@ -40,9 +41,9 @@ func toGo(value lua.LValue, want sim.Type) (any, error) {
 	}
 	get, length, ok := sequence(value)
 	switch {
-	case ok && want == sim.Point:
+	case ok && want == param.Point:
 		return readPoint(get, length)
-	case ok && want == sim.Points:
+	case ok && want == param.Points:
 		return readPoints(get, length)
 	}
 	return scalar(value), nil
@@ -92,17 +93,17 @@ func readPoints(get func(lua.LValue) lua.LValue, length int) ([]geom.Point, erro
 }
 
 // accept returns a value, in the Go type that p calls for, if p takes it.
-func accept[T any](p sim.Param, w *sim.World, value lua.LValue) (T, error) {
+func accept[T any](p param.Param, w *sim.World, value lua.LValue) (T, error) {
 	converted, err := toGo(value, p.Type)
 	if err == nil {
-		converted, err = p.Check(w, converted)
+		converted, err = sim.CheckValue(w, &p, converted)
 	}
 	accepted, _ := converted.(T)
 	return accepted, err
 }
 
 func toPoint(value lua.LValue) (geom.Point, error) {
-	return accept[geom.Point](sim.Param{Type: sim.Point}, nil, value)
+	return accept[geom.Point](param.Param{Type: param.Point}, nil, value)
 }
 
 func toText(value lua.LValue) (string, error) {

@@ -36,22 +36,22 @@ type member struct {
 	set   func(c call, value lua.LValue) // nil if the field is read-only
 	field *sim.Field                     // of a body
 
-	params []param
+	params []parameter
 	run    func(c call) lua.LValue // returns nil for no result
 	self   string                  // for a method, the type name of its receiver
 	owner  *class
 }
 
-// A param describes an argument. Its type is in LuaCATS form and is checked
+// A parameter describes an argument. Its type is in LuaCATS form and is checked
 // before the function runs. A name ending in ? may be left out; ... repeats.
-type param struct {
+type parameter struct {
 	name, typ string
 	unchecked bool // the function checks it, and words the error alike
 }
 
-func (p param) label() string { return strings.TrimSuffix(p.name, "?") }
+func (p parameter) label() string { return strings.TrimSuffix(p.name, "?") }
 
-func (p param) optional() bool { return strings.HasSuffix(p.name, "?") || p.name == "..." }
+func (p parameter) optional() bool { return strings.HasSuffix(p.name, "?") || p.name == "..." }
 
 // add appends members. If self is not "", its functions are methods of that type.
 func (c *class) add(self string, members ...*member) *class {
@@ -217,7 +217,7 @@ func (c call) checkArguments() {
 	}
 }
 
-func (c call) failArgument(p param, i int, value lua.LValue) {
+func (c call) failArgument(p parameter, i int, value lua.LValue) {
 	label, got := p.label(), sandbox.TypeName(value)
 	if p.name == "..." {
 		label = fmt.Sprintf("argument %d", i+1)

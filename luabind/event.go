@@ -56,7 +56,7 @@ func (e *event) isBuiltin() bool {
 
 func (e *event) gameHasField(name string) bool {
 	return slices.ContainsFunc(e.event.World().Game().Events, func(kind *sim.EventKind) bool {
-		return slices.ContainsFunc(kind.Fields, func(p sim.Param) bool { return p.Name == name })
+		return kind.HasField(name)
 	})
 }
 
@@ -101,7 +101,7 @@ func eventMembers() []*member {
 			return w.r.newList("events", "use w:emit, or sort a copy", w.EventCount, func(i int) lua.LValue { return w.r.newEvent(w.Event(i)) })
 		}),
 	}, {
-		name: "count", params: []param{{name: "kind", typ: "string"}}, typ: "integer",
+		name: "count", params: []parameter{{name: "kind", typ: "string"}}, typ: "integer",
 		doc: "returns how many events of a kind have happened", example: `w:run(); print(w:count("pop"))`,
 		run: func(c call) lua.LValue {
 			count := c.ownWorld().Count(c.text(0))
@@ -115,12 +115,12 @@ func eventMembers() []*member {
 		example: "w.quiet = true; w:run(); io.write(w:transcript())",
 		run:     func(c call) lua.LValue { return c.wordedText(c.ownWorld().Transcript) },
 	}, {
-		name: "why", params: []param{{name: "event?", typ: "Event"}},
+		name: "why", params: []parameter{{name: "event?", typ: "Event"}},
 		doc:     "prints the rule behind an event, by default the last, and the numbers that it compared; for a replaced rule, its file and line",
 		example: `w:run_until("pop"); w:why()`,
 		run:     why,
 	}, {
-		name: "emit", params: []param{{name: "event", typ: "table"}},
+		name: "emit", params: []parameter{{name: "event", typ: "table"}},
 		doc:     "adds an event of any kind, with a text and fields of your own; on and wording apply to it",
 		example: `w.on.pop = function(e, w) w:emit{kind = "cheer", text = "Goodbye, " .. e.pig.name} end; w:run()`,
 		run:     emit,

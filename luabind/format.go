@@ -10,7 +10,7 @@ import (
 
 	"simrepl/luabind/sandbox"
 	"simrepl/luabind/sandbox/syntax"
-	"simrepl/sim"
+	"simrepl/sim/param"
 )
 
 const (
@@ -166,7 +166,7 @@ func isDetail(m *member) bool {
 	if m.name == "data" || m.name == "start" {
 		return true
 	}
-	return m.field != nil && (m.field.Derived || m.field.Type == sim.Points)
+	return m.field != nil && (m.field.Derived || m.field.Type == param.Points)
 }
 
 func (p *printer) event(e *event, depth int) string {

@@ -53,7 +53,7 @@ func (r *Runtime) runLifted(l *liftedRule, args *sim.Args) (result lua.LValue, r
 	}
 	bodies := [2]*sim.Body{&args.Body, &args.Other}
 	for i, slot := range l.Slots {
-		l.before[i] = l.fields[i].GetNumber(*bodies[slot.Argument])
+		l.before[i] = l.fields[i].Number(*bodies[slot.Argument])
 		slot.SetValue(lua.LNumber(l.before[i]))
 	}
 	if result, err = r.invoke(args.Body.World(), l.Copy, lua.LNil, nil); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -26,7 +27,7 @@ type gameAPI struct {
 	*sim.Game
 	module, world *class
 	bodies        []*class  // indexed by sim.KindID
-	builtins      []*member // indexed by sim.RuleID; nil for a value rule
+	builtins      []*member // indexed as Game.Rules is; nil for a value rule
 }
 
 func newAPI(games scripts.Games) *api {
@@ -82,7 +83,7 @@ func (r *Runtime) moduleTable(module *class) *lua.LTable {
 func simModule() *class {
 	module := &class{name: "sim", variable: "sim", doc: "The games, and what serves them all."}
 	return module.add("", &member{
-		name: "compare", params: []param{{name: "a", typ: "World"}, {name: "b", typ: "World"}}, typ: "Comparison",
+		name: "compare", params: []parameter{{name: "a", typ: "World"}, {name: "b", typ: "World"}}, typ: "Comparison",
 		doc:     "compares the events of two runs: kinds, bodies and numbers, not wording",
 		example: "local v = w:fork(); v.rules.gravity = 0.05; w:run(); v:run(); print(sim.compare(w, v))",
 		run: func(c call) lua.LValue {
@@ -91,12 +92,12 @@ func simModule() *class {
 			return c.newComparison(result)
 		},
 	}, &member{
-		name: "read", params: []param{{name: "path", typ: "string"}, {name: "columns", typ: "string[]"}}, typ: "table[]",
+		name: "read", params: []parameter{{name: "path", typ: "string"}, {name: "columns", typ: "string[]"}}, typ: "table[]",
 		doc:     "reads a file of your own format as the homework files are read, and returns its rows keyed by the columns; all are numbers except name",
 		example: `w:save("b.txt", "p.txt"); print(sim.read("p.txt", {"name", "x", "y", "size"})[1].size)`,
 		run:     readRows,
 	}, &member{
-		name: "ask", params: []param{{name: "prompt", typ: "string"}, {name: "default?", typ: "string"}}, typ: "string",
+		name: "ask", params: []parameter{{name: "prompt", typ: "string"}, {name: "default?", typ: "string"}}, typ: "string",
 		doc:     "asks a question as the commands do and returns the answer, or the default for an empty answer or the end of the input; a file that it names becomes readable",
 		example: `print("You chose " .. sim.ask("Barrier file => "))`,
 		run: func(c call) lua.LValue {
@@ -120,7 +121,7 @@ func gameModule(bundled scripts.Game) *class {
 	module := &class{name: "sim." + game.Name, variable: "sim." + game.Name, doc: game.Doc + ".", game: game}
 	worldType, files := worldTypeName(game), fileParams(game)
 	return module.add("", &member{
-		name: "new", params: []param{{name: "rules?", typ: "table|Rules"}}, typ: worldType,
+		name: "new", params: []parameter{{name: "rules?", typ: "table|Rules"}}, typ: worldType,
 		doc:     "returns a world at time 0 with no bodies, and with any rules given",
 		example: fmt.Sprintf("w = sim.%s.new{width = 500}", game.Name),
 		run: func(c call) lua.LValue {
@@ -161,9 +162,9 @@ func gameModule(bundled scripts.Game) *class {
 	})
 }
 
-func fileParams(game *sim.Game) (params []param) {
+func fileParams(game *sim.Game) (params []parameter) {
 	for _, file := range game.Files {
-		params = append(params, param{name: file.Format.Name + "_file", typ: "string"})
+		params = append(params, parameter{name: file.Format.Name + "_file", typ: "string"})
 	}
 	return params
 }
@@ -184,6 +185,25 @@ func (r *Runtime) open(path string) (io.ReadCloser, error) {
 	return r.options.Files.Open(path)
 }
 
+// columnAliases returns the spellings that the games' files accept for a column of the given name.
+func (r *Runtime) columnAliases(name string) (aliases []string) {
+	name = strings.ToLower(strings.ReplaceAll(name, "_", ""))
+	if slices.Contains([]string{"x0", "y0", "xc", "yc"}, name) { // as handouts write a coordinate
+		name = name[:1]
+		aliases = append(aliases, name)
+	}
+	for _, game := range r.options.Games {
+		for _, file := range game.Files {
+			for _, column := range file.Format.Columns {
+				if column.Name == name {
+					aliases = append(aliases, column.Aliases...)
+				}
+			}
+		}
+	}
+	return aliases
+}
+
 func readRows(c call) lua.LValue {
 	format := &records.Format{Name: "rows"}
 	for i, columns := 1, c.arg(1).(*lua.LTable); i <= max(columns.Len(), 1); i++ {
@@ -194,7 +214,7 @@ func readRows(c call) lua.LValue {
 		if slices.ContainsFunc(format.Columns, func(c records.Column) bool { return c.Name == string(name) }) {
 			c.failf("columns: %q is there twice", string(name))
 		}
-		column := sim.NumberColumn(string(name))
+		column := records.Column{Name: string(name), Type: records.Number, Aliases: c.columnAliases(string(name))}
 		if name == "name" {
 			column.Type = records.Text
 		}

@@ -9,6 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/sim"
+	"simrepl/sim/param"
 	"simrepl/sim/render/export"
 	"simrepl/sim/words"
 )
@@ -28,20 +29,20 @@ type Display struct {
 const maxViewedWorlds = 6
 
 func pictureMembers() []*member {
-	options := param{name: "options?", typ: "table"}
+	options := parameter{name: "options?", typ: "table"}
 	return []*member{{
-		name: "show", params: []param{options},
+		name: "show", params: []parameter{options},
 		doc:     "draws the world in the terminal; the options width and height are in characters",
 		example: "w:step(60); w:show()",
 		run:     show,
 	}, {
-		name: "play", params: []param{options},
+		name: "play", params: []parameter{options},
 		doc: "runs the world as an animation in the terminal, or plays a finished run again; " +
 			"when piped, it draws only the last frame. The options are those of show, and speed in steps a second",
 		example: "w:play{speed = 1000}",
 		run:     play,
 	}, {
-		name: "export", params: []param{{name: "path", typ: "string"}, options},
+		name: "export", params: []parameter{{name: "path", typ: "string"}, options},
 		doc: "writes a picture of the present (.svg, .png), " +
 			"an animation of the run so far (.gif, .html) or its events (.csv, .json). " +
 			`The options are width and height in pixels, theme ("light" or "dark"), title, speed in steps a second, ` +
@@ -67,7 +68,7 @@ func exportWorld(c call) lua.LValue {
 
 func viewMember() *member {
 	return &member{
-		name: "view", params: []param{{name: "world", typ: "World"}, {name: "...", typ: "World"}},
+		name: "view", params: []parameter{{name: "world", typ: "World"}, {name: "...", typ: "World"}},
 		doc: "shows worlds side by side on a live page, and prints its address; " +
 			"the prompt stays usable, and a script waits for Ctrl-C when it ends",
 		example: "local v = w:fork(); v.rules.gravity = 0.05; sim.view(w, v)",
@@ -104,14 +105,14 @@ func (c call) pictureOptions(i int, known ...string) (o export.Options) {
 		case "every":
 			o.Every, err = toPositiveInt(value)
 		case "speed":
-			o.Speed, err = accept[float64](sim.Param{Bound: sim.Positive}, nil, value)
+			o.Speed, err = accept[float64](param.Param{Type: param.Number, Positive: true}, nil, value)
 		case "trace":
-			o.Trace, err = accept[bool](sim.Param{Type: sim.Boolean}, nil, value)
+			o.Trace, err = accept[bool](param.Param{Type: param.Boolean}, nil, value)
 		case "title":
 			o.Title, err = toText(value)
 		case "theme":
 			var theme string
-			theme, err = accept[string](sim.Param{Type: sim.Choice, Choices: []string{"light", "dark"}}, nil, value)
+			theme, err = accept[string](param.Param{Type: param.Choice, Choices: []string{"light", "dark"}}, nil, value)
 			o.Dark = theme == "dark"
 		}
 		return err
@@ -120,7 +121,7 @@ func (c call) pictureOptions(i int, known ...string) (o export.Options) {
 }
 
 func toPositiveInt(value lua.LValue) (int, error) {
-	n, err := accept[float64](sim.Param{Type: sim.Whole, Bound: sim.Positive}, nil, value)
+	n, err := accept[float64](param.Param{Type: param.Whole, Positive: true}, nil, value)
 	return int(n), err
 }
 

@@ -2,10 +2,12 @@ package luabind
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"simrepl/sim"
 	"simrepl/sim/decimal"
+	"simrepl/sim/param"
 	"simrepl/sim/words"
 )
 
@@ -25,7 +27,7 @@ type topic struct {
 	example string
 }
 
-func signature(path string, params []param) string {
+func signature(path string, params []parameter) string {
 	labels := make([]string, len(params))
 	for i, p := range params {
 		if labels[i] = p.label(); strings.HasSuffix(p.name, "?") {
@@ -118,7 +120,7 @@ func otherValue(rule *sim.Rule) string {
 	case float64:
 		if value != 0 {
 			return decimal.Plain(value / 2)
-		} else if rule.Type == sim.Whole {
+		} else if rule.Type == param.Whole {
 			return "10"
 		}
 		return "0.1"
@@ -131,12 +133,12 @@ func eventsChapter(game *sim.Game) chapter {
 		doc: "The kinds of event, for w.on, w.wording, w:run_until and w:count. Details are fields too, but sim.compare passes over them."}
 	for _, kind := range game.Events {
 		var names []string
-		for _, field := range kind.Fields {
+		for _, field := range slices.Concat(kind.Fields, kind.Details) {
 			names = append(names, field.Name)
 		}
-		doc := kind.Doc + ". Fields: " + joinWords(names[:kind.Public])
-		if kind.Public < len(names) {
-			doc += ". Details: " + joinWords(names[kind.Public:])
+		doc := kind.Doc + ". Fields: " + joinWords(names[:len(kind.Fields)])
+		if len(kind.Fields) < len(names) {
+			doc += ". Details: " + joinWords(names[len(kind.Fields):])
 		}
 		path := "w.on." + kind.Name
 		c.topics = append(c.topics, topic{path: path, usage: path + "(event, world)", doc: doc,

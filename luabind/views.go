@@ -9,6 +9,7 @@ import (
 
 	"simrepl/sim"
 	"simrepl/sim/geom"
+	"simrepl/sim/param"
 	"simrepl/sim/words"
 )
 
@@ -108,7 +109,7 @@ func (p *point) assign(L *lua.LState, key, value lua.LValue) {
 	changed := p.Point
 	x, err := coordinate(&changed, key)
 	raise(L, err)
-	checked, err := accept[float64](sim.Param{}, nil, value)
+	checked, err := accept[float64](param.Param{Type: param.Number}, nil, value)
 	if err != nil {
 		raise(L, fmt.Errorf("point.%s: %w", key, err))
 	}

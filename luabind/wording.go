@@ -59,7 +59,7 @@ func (r *Runtime) phraseFunction(game *sim.Game, p *sim.Phrase) *lua.LFunction {
 		r.goPhrases, r.ownPhrases = map[*sim.Phrase]*lua.LFunction{}, map[*lua.LFunction]*sim.Phrase{}
 	}
 	if r.goPhrases[p] == nil {
-		fn := r.function(&member{name: "wording", params: []param{{name: "event", typ: "Event"}, {name: "world?", typ: "World"}}, run: func(c call) lua.LValue {
+		fn := r.function(&member{name: "wording", params: []parameter{{name: "event", typ: "Event"}, {name: "world?", typ: "World"}}, run: func(c call) lua.LValue {
 			e := objectOf(c.arg(0)).(*event).event
 			if e.World().Game() != game {
 				c.failf("this wording is for %s, not %s", game.Name, e.World().Game().Name)

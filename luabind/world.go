@@ -11,6 +11,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/sim"
+	"simrepl/sim/param"
 	"simrepl/sim/spell"
 	"simrepl/sim/words"
 )
@@ -100,7 +101,7 @@ func worldClass() *class {
 
 func steppingMembers() []*member {
 	return []*member{{
-		name: "step", params: []param{{name: "n?", typ: "integer"}},
+		name: "step", params: []parameter{{name: "n?", typ: "integer"}},
 		doc:     "does one step, or n, and prints what happens; the first step also prints the roster and does time 0",
 		example: "w:step(40)",
 		run: func(c call) lua.LValue {
@@ -115,7 +116,7 @@ func steppingMembers() []*member {
 			return nil
 		},
 	}, {
-		name: "run_until", params: []param{{name: "stop", typ: "string|function"}},
+		name: "run_until", params: []parameter{{name: "stop", typ: "string|function"}},
 		doc:     "steps until an event of the given kind happens, a function of the world returns true after a step, or the run ends",
 		example: `w:run_until("pop"); w:run_until(function(w) return w.time >= 100 end)`,
 		run: func(c call) lua.LValue {
@@ -136,7 +137,7 @@ func steppingMembers() []*member {
 		name: "quiet", typ: "boolean", doc: "if true, steps print nothing", example: "w.quiet = true",
 		get: func(c call) lua.LValue { return lua.LBool(c.ownWorld().Quiet) },
 		set: func(c call, value lua.LValue) {
-			quiet, err := accept[bool](sim.Param{Type: sim.Boolean, Optional: true}, nil, value)
+			quiet, err := accept[bool](param.Param{Type: param.Boolean, Optional: true}, nil, value)
 			c.check(err)
 			c.ownWorld().Quiet = quiet
 		},
@@ -155,7 +156,7 @@ func stateMembers() []*member {
 		doc: "true once the run has ended; false again if an edit gives it something to do",
 		get: func(c call) lua.LValue { return lua.LBool(c.ownWorld().Done()) },
 	}, {
-		name: "find", params: []param{{name: "name", typ: "string"}}, typ: "Body|nil",
+		name: "find", params: []parameter{{name: "name", typ: "string"}}, typ: "Body|nil",
 		doc: "returns the first body with that name, or nil", example: `print(w:find("Truffle").radius)`,
 		run: func(c call) lua.LValue { return c.found(c.ownWorld().Find(c.text(0))) },
 	}, {
@@ -164,7 +165,7 @@ func stateMembers() []*member {
 		get: func(c call) lua.LValue { return c.wrapData(c.ownWorld().Data()) },
 		set: func(c call, value lua.LValue) { c.setData(value, c.ownWorld().SetData) },
 	}, {
-		name: "seed", params: []param{{name: "n", typ: "integer"}}, example: "w:seed(42)",
+		name: "seed", params: []parameter{{name: "n", typ: "integer"}}, example: "w:seed(42)",
 		doc: "restarts the generator that math.random draws from inside this world's rules and handlers",
 		run: func(c call) lua.LValue {
 			c.check(c.ownWorld().Seed(int64(max(-1<<62, min(c.arg(0).(lua.LNumber), 1<<62)))))
@@ -192,12 +193,12 @@ func timeMembers() []*member {
 		return nil
 	}
 	return []*member{{
-		name: "rewind", params: []param{{name: "n?", typ: "integer"}},
+		name: "rewind", params: []parameter{{name: "n?", typ: "integer"}},
 		doc:     "goes back one step, or n, or to time 0 if that is nearer; rules, handlers and wording stay as they are now",
 		example: "w:step(50); w:rewind(20); w.rules.gravity = 0.1; w:run()",
 		run:     func(c call) lua.LValue { return seek(c, max(c.ownWorld().Time()-c.count(0, 1), 0)) },
 	}, {
-		name: "seek", params: []param{{name: "time", typ: "integer"}},
+		name: "seek", params: []parameter{{name: "time", typ: "integer"}},
 		doc:     "goes back to a time, or forward over what was already run, until a step or an edit discards that future",
 		example: "w:run(); w:seek(38); w:seek(100)",
 		run:     func(c call) lua.LValue { return seek(c, c.count(0, 0)) },
@@ -231,7 +232,7 @@ func gameWorldClass(game *sim.Game, parent *class) *class {
 		})
 	}
 	return of.add("world", &member{
-		name: "outcome", typ: typeOf(&sim.Param{Type: sim.Choice, Choices: game.Outcomes, Optional: true}),
+		name: "outcome", typ: typeOf(&param.Param{Type: param.Choice, Choices: game.Outcomes, Optional: true}),
 		doc: "how the run ended; nil until then", example: "w:run(); print(w.outcome)",
 		get: func(c call) lua.LValue {
 			if outcome := c.ownWorld().Outcome(); outcome != "" {
@@ -264,14 +265,14 @@ func kindMembers(kind *sim.BodyKind) []*member {
 				func(i int) lua.LValue { return w.body(w.Body(kind.ID(), i)) })
 		}),
 	}, {
-		name: "add_" + kind.Name, params: []param{{name: "fields", typ: "table"}}, typ: words.Capitalize(kind.Name),
+		name: "add_" + kind.Name, params: []parameter{{name: "fields", typ: "table"}}, typ: words.Capitalize(kind.Name),
 		doc:     "adds a body from its fields and any data, and returns it; one added during a step joins in the next",
 		example: kind.Example,
 		run:     func(c call) lua.LValue { return c.addBody(kind) },
 	}}
 	if kind.Hidden {
 		members = append(members, &member{
-			name: kind.Name, params: []param{{name: "name", typ: "string"}}, typ: words.Capitalize(kind.Name) + "|nil",
+			name: kind.Name, params: []parameter{{name: "name", typ: "string"}}, typ: words.Capitalize(kind.Name) + "|nil",
 			doc:     "returns the " + kind.Name + " with that name, or nil",
 			example: fmt.Sprintf("print(w:%s(w.%s[1].name))", kind.Name, kind.Plural),
 			run:     func(c call) lua.LValue { return c.found(c.ownWorld().FindKind(kind.ID(), c.text(0))) },

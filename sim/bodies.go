@@ -6,88 +6,36 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
-	"simrepl/sim/cow"
-	"simrepl/sim/geom"
 	"simrepl/sim/records"
 )
 
-// bodyTable holds what all bodies have, for one kind. The Engine holds the rest.
-type bodyTable struct {
-	kind   *BodyKind
-	rows   cow.Table[bodyRow]
-	states cow.Table[State]
-	extras cow.Table[bodyExtra] // as long as the last body that has one
-	joined int                  // bodies from this one on were added during the present step
-
-	// byName has the first body that has had a name, and namesakes the others in
-	// order. They are built when first needed, and only propose candidates.
-	byName    map[string]int32
-	namesakes map[string][]int32
-}
-
-type bodyRow struct {
-	name   string
-	serial uint32
-}
-
-// A bodyExtra is what many bodies never need.
-type bodyExtra struct {
-	data   *table
-	former *formerName
-	start  geom.Point // of a body that moves
-	added  int        // the time, for a body that moves
-}
-
-func (b Body) extra() bodyExtra {
-	if extras := &b.table().extras; b.ID() < extras.Len() {
-		return *extras.At(b.ID())
-	}
-	return bodyExtra{}
-}
-
-func (b Body) editExtra() *bodyExtra {
-	extras := &b.table().extras
-	for extras.Len() <= b.ID() {
-		extras.Append(bodyExtra{})
-	}
-	return extras.Edit(b.ID())
-}
-
-// A formerName is what a body was called in the events before a rename.
-type formerName struct {
-	name    string
-	events  int // how many had happened
-	earlier *formerName
-}
-
 // Len returns the number of bodies of a kind, in play or not.
-func (w *World) Len(kind KindID) int { return w.bodies[kind].rows.Len() }
-
-// Joined returns the number of bodies of a kind that take part in the present step.
-func (w *World) Joined(kind KindID) int { return w.bodies[kind].joined }
+func (w *World) Len(kind KindID) int { return w.now.Len(kind) }
 
 // Body returns a body by its position, from 0, among those of its kind.
-func (w *World) Body(kind KindID, id int) Body {
-	bodies := w.bodies[kind]
-	return Body{w, bodies.kind, int32(id), bodies.rows.At(id).serial}
-}
+func (w *World) Body(kind KindID, id int) Body { return w.now.Body(kind, id) }
 
 // Bodies returns the bodies of a kind in file order, in play or not.
 func (w *World) Bodies(kind KindID) iter.Seq[Body] {
 	return func(yield func(Body) bool) {
-		for id := 0; id < w.Len(kind) && yield(w.Body(kind, id)); id++ {
+		for id := 0; id < w.Len(kind); id++ {
+			if !yield(w.Body(kind, id)) {
+				return
+			}
 		}
 	}
 }
 
-// Moving returns the bodies that are in motion: the bird in flight, the free Ricks, the asteroids.
+// Moving returns the bodies that are in motion.
 func (w *World) Moving() iter.Seq[Body] {
 	return func(yield func(Body) bool) {
 		for _, kind := range w.game.Bodies {
-			for id := 0; kind.Moves && id < w.Len(kind.id); id++ {
-				if w.State(kind.id, id) == kind.Moving && !yield(w.Body(kind.id, id)) {
+			if !kind.Moves {
+				continue
+			}
+			for id := 0; id < w.Len(kind.id); id++ {
+				if w.now.State(kind.id, id) == kind.Moving && !yield(w.Body(kind.id, id)) {
 					return
 				}
 			}
@@ -95,23 +43,31 @@ func (w *World) Moving() iter.Seq[Body] {
 	}
 }
 
-// Name returns the name of a body.
-func (w *World) Name(kind KindID, id int) string { return w.bodies[kind].rows.At(id).name }
-
-// State returns the state of a body.
-func (w *World) State(kind KindID, id int) State { return *w.bodies[kind].states.At(id) }
-
-// SetState changes the state of a body. It is for an Engine.
-func (w *World) SetState(kind KindID, id int, s State) { *w.bodies[kind].states.Edit(id) = s }
-
-// Rename changes the name of a body. It is for a Field's setter.
-func (w *World) Rename(b Body, name string) {
-	row := b.table().rows.Edit(b.ID())
-	if former := b.extra().former; row.name != name && w.events > 0 && (former == nil || former.events < w.events) {
-		b.editExtra().former, w.renamed = &formerName{row.name, w.events, former}, true
+// Find returns the first body with the given name, preferring one that was not removed.
+func (w *World) Find(name string) (Body, bool) {
+	var removed Body
+	for _, kind := range w.game.Bodies {
+		if kind.Hidden {
+			continue
+		}
+		b, ok := w.FindKind(kind.id, name)
+		if ok && b.State() != Removed {
+			return b, true
+		}
+		if ok && !removed.Valid() {
+			removed = b
+		}
 	}
-	row.name = name
-	b.table().index(b.ID())
+	return removed, removed.Valid()
+}
+
+// FindKind is Find among the bodies of one kind.
+func (w *World) FindKind(kind KindID, name string) (Body, bool) {
+	id := w.now.bodies[kind].find(name)
+	if id == None {
+		return Body{}, false
+	}
+	return w.Body(kind, id), true
 }
 
 // Fields holds the fields of a new body or event by name.
@@ -136,9 +92,10 @@ func (w *World) add(kind *BodyKind, fields Fields) (Body, error) {
 	if err != nil {
 		return Body{}, err
 	}
-	var data *table
-	if given := fields["data"]; given != nil {
-		if data, err = w.copyRoot(given); err != nil {
+	var data *dataTree
+	if fields["data"] != nil {
+		data, err = w.data.Copy(fields["data"])
+		if err != nil {
 			return Body{}, fmt.Errorf("data: %w", err)
 		}
 	}
@@ -149,20 +106,25 @@ func (w *World) add(kind *BodyKind, fields Fields) (Body, error) {
 		return Body{}, err
 	}
 	name, _ := fields["name"].(string)
-	if name == "" {
-		name = kind.Name + " " + strconv.Itoa(w.Len(kind.id)+1)
-	}
-	b := w.NewBody(kind.id, name)
+	b := w.now.newBody(kind, name)
 	if data != nil {
 		b.editExtra().data = data
 	}
 	for i, f := range kind.Fields {
 		if values[i] != nil {
-			f.store(b, values[i])
+			f.store(w.now, b.ID(), values[i])
 		}
 	}
-	b.noteStart()
+	b.complete()
 	return b, nil
+}
+
+// complete finishes a new body whose fields have been set.
+func (b Body) complete() {
+	if b.Name() == "" {
+		b.w.now.Rename(b.kind.id, b.ID(), b.kind.Name+" "+strconv.Itoa(b.ID()+1))
+	}
+	b.noteStart()
 }
 
 // acceptFields checks the fields of a new body, and returns them in the order of kind.Fields.
@@ -182,7 +144,8 @@ func (w *World) acceptFields(kind *BodyKind, fields Fields) (values []any, err e
 			continue
 		}
 		known++
-		if values[i], err = f.accept(Body{w: w, kind: kind, id: -1}, given); err != nil {
+		values[i], err = f.accept(w, None, given)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", f.Name, err)
 		}
 	}
@@ -197,102 +160,4 @@ func (w *World) acceptFields(kind *BodyKind, fields Fields) (values []any, err e
 		return nil, fmt.Errorf("%s is missing: want %s", missing.Name, missing.Want())
 	}
 	return values, nil
-}
-
-// NewBody appends a body with blank fields. It is for a File's loader.
-func (w *World) NewBody(kind KindID, name string) Body {
-	bodies := w.bodies[kind]
-	id := bodies.rows.Len()
-	w.lastBody++
-	bodies.rows.Append(bodyRow{name: name, serial: uint32(w.lastBody)})
-	bodies.states.Append(0)
-	bodies.index(id)
-	if !w.stepping {
-		bodies.joined = id + 1
-	}
-	w.engine.Append(kind)
-	b := w.Body(kind, id)
-	if b.kind.Moves {
-		b.editExtra().added = w.time
-	}
-	return b
-}
-
-// Find returns the first body with the given name, preferring one that was not removed.
-func (w *World) Find(name string) (found Body, ok bool) {
-	for _, kind := range w.game.Bodies {
-		if kind.Hidden {
-			continue
-		}
-		if b, has := w.FindKind(kind.id, name); has && (!ok || found.State() == Removed && b.State() != Removed) {
-			found, ok = b, true
-		}
-	}
-	return found, ok
-}
-
-// FindKind is Find among the bodies of one kind.
-func (w *World) FindKind(kind KindID, name string) (Body, bool) {
-	bodies := w.bodies[kind]
-	if bodies.byName == nil {
-		bodies.byName, bodies.rows.OnLoad = make(map[string]int32, bodies.rows.Len()), bodies.index
-		bodies.namesakes = map[string][]int32{}
-		for id := range bodies.rows.Len() {
-			bodies.index(id)
-		}
-	}
-	key, found := bodies.key(name), -1
-	for id := range bodies.candidates(key) {
-		if id >= bodies.rows.Len() || bodies.key(bodies.rows.At(id).name) != key {
-			continue
-		}
-		if w.State(kind, id) != Removed {
-			return w.Body(kind, id), true
-		}
-		if found < 0 {
-			found = id
-		}
-	}
-	if found < 0 {
-		return Body{}, false
-	}
-	return w.Body(kind, found), true
-}
-
-func (t *bodyTable) key(name string) string {
-	if t.kind.FoldNames {
-		return strings.ToLower(name)
-	}
-	return name
-}
-
-func (t *bodyTable) index(id int) {
-	if t.byName == nil {
-		return
-	}
-	key := t.key(t.rows.At(id).name)
-	first, taken := t.byName[key]
-	if !taken || int(first) > id {
-		t.byName[key] = int32(id)
-	}
-	if !taken || int(first) == id {
-		return
-	}
-	later := max(first, int32(id))
-	if at, listed := slices.BinarySearch(t.namesakes[key], later); !listed {
-		t.namesakes[key] = slices.Insert(t.namesakes[key], at, later)
-	}
-}
-
-func (t *bodyTable) candidates(key string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		if first, ok := t.byName[key]; !ok || !yield(int(first)) {
-			return
-		}
-		for _, id := range t.namesakes[key] {
-			if !yield(int(id)) {
-				return
-			}
-		}
-	}
 }

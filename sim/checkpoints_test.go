@@ -4,6 +4,6 @@ import "math"
 
 // TakeNoCheckpoints is the baseline for the cost of history.
 func (w *World) TakeNoCheckpoints() {
-	w.seal()
-	w.history.nextLook = math.MaxInt
+	w.recordEdits()
+	w.recorder.nextLook = math.MaxInt
 }

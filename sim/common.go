@@ -4,59 +4,85 @@ import (
 	"fmt"
 	"slices"
 
-	"simrepl/sim/records"
+	"simrepl/sim/decimal"
+	"simrepl/sim/param"
 )
 
-// The parts of a description that several games have.
+// This file has the parts of a description that many games have.
 
-// SizeRule returns the rule "width" or "height".
-func SizeRule(name, doc string) *Rule {
-	return &Rule{Param: Param{Name: name, Bound: Positive, Doc: doc}, Default: 1000.0}
+// Number describes a number.
+func Number(name, doc string) param.Param {
+	return param.Param{Name: name, Type: param.Number, Doc: doc}
 }
 
-// MaxStepsRule returns the rule "max_steps".
-func MaxStepsRule(steps float64) *Rule {
-	return &Rule{Param: Param{Name: "max_steps", Type: Whole, Bound: NotNegative, Doc: "the run ends after this step"}, Default: steps}
+// PlainNumber describes a number that transcripts print with no forced decimal.
+func PlainNumber(name, doc string) param.Param {
+	return param.Param{Name: name, Type: param.Number, Plain: true, Doc: doc}
 }
 
 // BodyParam describes a value that is a body of the given kind.
-func BodyParam(name, kind string) Param { return Param{Name: name, Type: BodyRef, Of: kind} }
-
-// Verdict is the result of a rule that tests something.
-var Verdict = &Param{Type: Boolean}
-
-// DX and DY describe the velocity of a body.
-var (
-	DX = Param{Name: "dx", Optional: true, Doc: "how far it moves along x in a step"}
-	DY = Param{Name: "dy", Optional: true, Doc: "how far it moves along y in a step"}
-)
-
-// NumberColumn describes a column of numbers in a homework file.
-func NumberColumn(name string) records.Column {
-	return records.Column{Name: name, Type: records.Number}
+func BodyParam(name, kind string) param.Param {
+	return param.Param{Name: name, Type: param.Object, Of: kind}
 }
 
-// AppendRoster appends the list of one kind of body as Birds and Asteroids print it.
-func AppendRoster(dst []byte, w *World, id KindID) []byte {
-	kind := w.game.Bodies[id]
+// Verdict is the result of a rule that tests something.
+var Verdict = &param.Param{Type: param.Boolean}
+
+// Coordinate describes the field "x" or "y".
+func Coordinate(axis, doc string) param.Param {
+	p := Number(axis, doc)
+	p.Aliases = []string{
+		axis + "0", axis + "c", "c" + axis, axis + "pos", "pos" + axis, axis + "position", "position" + axis,
+		"center" + axis, "centre" + axis, axis + "center", "start" + axis, axis + "start", axis + "coordinate",
+	}
+	return p
+}
+
+// DX and DY describe the velocity of a body.
+var DX, DY = velocityAlong("x"), velocityAlong("y")
+
+func velocityAlong(axis string) param.Param {
+	p := Number("d"+axis, "how far it moves along "+axis+" in a step")
+	p.Optional = true
+	p.Aliases = []string{
+		"v" + axis, "speed" + axis, axis + "speed", "velocity" + axis, axis + "velocity", "vel" + axis, "delta" + axis,
+	}
+	return p
+}
+
+// SizeRule returns the rule "width" or "height".
+func SizeRule(name, doc string) *Rule {
+	return NewValue(param.Param{Name: name, Type: param.Number, Positive: true, Doc: doc}, 1000)
+}
+
+// MaxStepsRule returns the rule "max_steps".
+func MaxStepsRule(steps int) *Rule {
+	const doc = "the run ends after this step"
+	return NewValue(param.Param{Name: "max_steps", Type: param.Whole, NotNegative: true, Doc: doc}, steps)
+}
+
+// ExplainMaxSteps gives the reason for a finish that the rule max_steps brought about.
+func ExplainMaxSteps(finish Event, maxSteps *Rule) string {
+	return fmt.Sprintf("time %d >= max_steps %s", finish.Time(), decimal.Plain(finish.Value(maxSteps)))
+}
+
+// AppendRoster appends how many bodies of a kind there are, the name and position of each, and a line of dots.
+func AppendRoster(dst []byte, w *World, kind KindID) []byte {
+	const usualLine, roomForMore = 32, 1024
 	listed := 0
-	for id := range w.Len(id) {
-		if w.State(kind.id, id) != Removed {
+	for id := range w.Len(kind) {
+		if w.now.State(kind, id) != Removed {
 			listed++
 		}
 	}
-	dst = fmt.Appendf(slices.Grow(dst, 32*listed+1024), "Num %s %d:\n", kind.Plural, listed)
-	for b := range w.Bodies(id) {
+	dst = slices.Grow(dst, usualLine*listed+roomForMore)
+	dst = fmt.Appendf(dst, "Num %s %d:\n", w.game.Bodies[kind].Plural, listed)
+	for b := range w.Bodies(kind) {
 		if b.State() != Removed {
-			dst = append(b.AppendPosition(append(append(dst, b.Name()...), ' ')), '\n')
+			dst = append(dst, b.Name()...)
+			dst = b.AppendPosition(append(dst, ' '))
+			dst = append(dst, '\n')
 		}
 	}
 	return append(dst, "...."...)
-}
-
-// AppendPosition appends "(x,y)" as the game prints it.
-func (b Body) AppendPosition(dst []byte) []byte {
-	at := b.Position()
-	dst = append(b.kind.x.AppendNumber(append(dst, '('), at.X), ',')
-	return append(b.kind.y.AppendNumber(dst, at.Y), ')')
 }

@@ -1,12 +1,14 @@
 package sim
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"simrepl/sim/param"
 	"simrepl/sim/words"
 )
 
@@ -28,18 +30,20 @@ func Compare(a, b *World) (Comparison, error) {
 		return Comparison{}, fmt.Errorf("cannot compare a world of %s with one of %s", a.game.Name, b.game.Name)
 	}
 	i := 0
-	for ; i < min(a.events, b.events) && sameEvent(a.Event(i), b.Event(i)); i++ {
+	for i < min(a.EventCount(), b.EventCount()) && sameEvent(a.Event(i), b.Event(i)) {
 		if err := a.Spend(1); err != nil {
 			return Comparison{}, err
 		}
+		i++
 	}
 	outcomes := fmt.Sprintf("The first %s; the second %s.", a.standing(), b.standing())
-	if i == a.events && i == b.events {
-		return Comparison{Same: true, report: fmt.Sprintf("The runs are the same: %s.\n%s", words.Count(i, "event"), outcomes)}, nil
+	if i == a.EventCount() && i == b.EventCount() {
+		report := fmt.Sprintf("The runs are the same: %s.\n%s", words.Count(i, "event"), outcomes)
+		return Comparison{Same: true, report: report}, nil
 	}
 	time := math.MaxInt
 	for _, w := range []*World{a, b} {
-		if i < w.events {
+		if i < w.EventCount() {
 			time = min(time, w.Event(i).time)
 		}
 	}
@@ -47,25 +51,26 @@ func Compare(a, b *World) (Comparison, error) {
 	if first == second {
 		first, second = a.describeAt(i, time, allDigits), b.describeAt(i, time, allDigits)
 	}
-	report := fmt.Sprintf("The runs first differ at time %d:\n  first:  %s\n  second: %s\n%s", time, first, second, outcomes)
+	report := fmt.Sprintf("The runs first differ at time %d:\n  first:  %s\n  second: %s\n%s",
+		time, first, second, outcomes)
 	return Comparison{Time: time, report: report}, nil
 }
 
 func (w *World) standing() string {
 	if !w.Done() {
-		return fmt.Sprintf("is at time %d and not finished", w.time)
+		return fmt.Sprintf("is at time %d and not finished", w.Time())
 	}
-	return fmt.Sprintf("ended at time %d with outcome %s", w.time, w.Outcome())
+	return fmt.Sprintf("ended at time %d with outcome %s", w.Time(), w.Outcome())
 }
 
 // describeAt tells what w has as its event number i, at the given time.
 func (w *World) describeAt(i, time, digits int) string {
 	switch {
-	case i < w.events && w.Event(i).time == time:
+	case i < w.EventCount() && w.Event(i).time == time:
 		return w.Event(i).describe(digits)
-	case i < w.events:
+	case i < w.EventCount():
 		return fmt.Sprintf("nothing until time %d: %s", w.Event(i).time, w.Event(i).describe(digits))
-	case w.time < time && !w.Done():
+	case w.Time() < time && !w.Done():
 		return "not run that far"
 	}
 	return "nothing"
@@ -93,26 +98,35 @@ func sameEvent(a, b Event) bool {
 	if a.time != b.time || a.kind.Name != b.kind.Name {
 		return false
 	}
-	if a.kind != b.kind || a.custom != nil {
+	if a.kind != b.kind || a.Emitted() {
 		names := slices.Sorted(slices.Values(a.FieldNames()))
 		return slices.Equal(names, slices.Sorted(slices.Values(b.FieldNames()))) &&
 			!slices.ContainsFunc(names, func(name string) bool { return !sameField(&a, &b, name) })
 	}
-	for slot, kind := range a.kind.bodyKinds[:a.kind.Public] {
-		if kind == nil && a.numbers[slot] != b.numbers[slot] || kind != nil && !sameBody(&a, &b, a.body(slot), b.body(slot)) {
+	for slot := range a.kind.Fields {
+		if !sameSlot(&a, &b, slot) {
 			return false
 		}
 	}
 	return true
 }
 
+func sameSlot(a, b *Event, slot int) bool {
+	if a.kind.slots[slot].Type == param.Object {
+		return sameBody(a, b, a.body(slot), b.body(slot))
+	}
+	return *a.numbers.at(slot) == *b.numbers.at(slot)
+}
+
 func sameField(a, b *Event, name string) bool {
 	valueA, valueB := a.Get(name), b.Get(name)
 	bodyA, okA := valueA.(Body)
-	if bodyB, okB := valueB.(Body); okA && okB {
+	bodyB, okB := valueB.(Body)
+	if okA && okB {
 		return sameBody(a, b, bodyA, bodyB)
 	}
-	return TypeName(valueA) == TypeName(valueB) && string(AppendJSON(nil, valueA)) == string(AppendJSON(nil, valueB))
+	return param.TypeName(valueA) == param.TypeName(valueB) &&
+		bytes.Equal(AppendJSON(nil, valueA), AppendJSON(nil, valueB))
 }
 
 // sameBody matches the bodies of two worlds' events by the names that they had then, and namesakes by position too.

@@ -7,6 +7,7 @@ import (
 
 	"simrepl/sim"
 	st "simrepl/sim/internal/simtest"
+	"simrepl/sim/param"
 )
 
 func show(d *sim.Data) string { return string(sim.AppendJSON(nil, d)) }
@@ -75,7 +76,7 @@ func TestDataRefusals(t *testing.T) {
 	d := meadow().Data()
 	st.Refused(t, d.Set(math.NaN(), 1), "a key cannot be NaN")
 	st.Refused(t, d.Set(table(), 1), "got table as a key, want number, string, boolean or body")
-	st.Refused(t, d.Set("a", table("b", sim.Foreign("function"))), "b: got function, want number, string, boolean, body or table of these")
+	st.Refused(t, d.Set("a", table("b", param.Foreign("function"))), "b: got function, want number, string, boolean, body or table of these")
 
 	loop := sim.Table{{Key: "self"}}
 	loop[0].Value = loop

@@ -4,98 +4,16 @@ import (
 	"fmt"
 	"slices"
 
+	"simrepl/sim/param"
 	"simrepl/sim/spell"
 )
-
-// The kinds that every game has. Roster and step have wordings but are not logged.
-const (
-	rosterKind = "roster"
-	stepKind   = "step"
-	finishKind = "finish"
-)
-
-const (
-	maxEventFields = 20
-	idBits         = 20 // enough for records.MaxRecords
-)
-
-// An EventKind describes one kind of event.
-type EventKind struct {
-	Name, Doc string
-
-	// Fields are numbers, choices and bodies. Those from Public on are details
-	// for wordings and explanations: they are not listed or compared.
-	Fields []Param
-	Public int
-
-	// Explain gives the reason for an event from its fields alone.
-	Explain func(e Event) Reason
-
-	bodyKinds []*BodyKind // for each field that is a body
-}
 
 // An Event is something that happened, with its numbers as they were then. It
 // stays readable after the world is rewound.
 type Event struct {
 	w *World
 	record
-	index   int
-	numbers [maxEventFields]float64 // a body is its serial number and its id
-}
-
-func (g *Game) defineEvents() {
-	g.roster = &EventKind{Name: rosterKind, Doc: "the list of bodies, before time 0"}
-	g.step = &EventKind{Name: stepKind, Doc: "the end of a step"}
-	g.finish = &EventKind{
-		Name: finishKind, Doc: "the run ends", Public: 1,
-		Fields:  []Param{{Name: "outcome", Type: Choice, Choices: g.Outcomes, Doc: "how it ended"}},
-		Explain: func(e Event) Reason { return Reason{What: "The run ends", Because: g.ExplainFinish(e)} },
-	}
-	g.Events = append(g.Events, g.finish)
-	for _, kind := range g.Events {
-		kind.bodyKinds = make([]*BodyKind, len(kind.Fields))
-		for i, field := range kind.Fields {
-			if field.Type == BodyRef {
-				kind.bodyKinds[i], _ = g.Kind(field.Of)
-			}
-		}
-	}
-	for _, wording := range g.Wordings {
-		for kind, phrase := range wording {
-			compiled, err := g.compile(kind, phrase)
-			if err != nil {
-				panic(err)
-			}
-			wording[kind] = compiled
-		}
-	}
-}
-
-// eventKind returns the built-in kind with the given name, or nil.
-func (g *Game) eventKind(name string) *EventKind {
-	switch name {
-	case rosterKind:
-		return g.roster
-	case stepKind:
-		return g.step
-	}
-	if i := slices.IndexFunc(g.Events, func(k *EventKind) bool { return k.Name == name }); i >= 0 {
-		return g.Events[i]
-	}
-	return nil
-}
-
-// EventNames returns the names of the game's own kinds of event.
-func (g *Game) EventNames() []string {
-	names := make([]string, len(g.Events))
-	for i, kind := range g.Events {
-		names[i] = kind.Name
-	}
-	return names
-}
-
-func (k *EventKind) slot(name string) int {
-	return slices.IndexFunc(k.Fields, func(p Param) bool { return p.Name == name })
+	index int
 }
 
 // World returns the world in which e happened.
@@ -107,43 +25,50 @@ func (e Event) Kind() string { return e.kind.Name }
 // Time returns when e happened.
 func (e Event) Time() int { return e.time }
 
+// Emitted reports whether e came from Emit and not from the game.
+func (e Event) Emitted() bool { return e.emitted != nil }
+
 // Same reports whether e and other are the same happening in the same world.
-func (e Event) Same(other Event) bool { return e == other }
+func (e Event) Same(other Event) bool {
+	return e.w == other.w && e.index == other.index && e.same(&other.record)
+}
 
-// Value returns a value rule as it was when e happened.
-func (e Event) Value(id RuleID) float64 { return e.config.values[id] }
+// Value returns a value rule as it was when e happened, in the form of [Step.Value].
+func (e Event) Value(rule *Rule) float64 { return e.config.values[rule.id] }
 
-// FieldNames lists e's public fields, without kind, time, world and text.
+// FieldNames lists e's fields, without its details and without kind, time, world and text.
 func (e Event) FieldNames() []string {
-	var names []string
-	for _, field := range e.kind.Fields[:e.kind.Public] {
-		names = append(names, field.Name)
+	if e.emitted == nil {
+		return namesOf(e.kind.Fields)
 	}
-	if e.custom != nil {
-		for key := range e.custom.fields.all() {
-			names = append(names, key.(string))
-		}
+	var names []string
+	for key := range e.emittedFields().All() {
+		names = append(names, key.(string))
 	}
 	return names
 }
 
+func (e *Event) emittedFields() *Data { return e.w.data.ReadOnly(e.emitted.fields) }
+
 // Get returns a field, or nil if e has none of that name: a float64, string,
 // bool or Body, or a read-only *Data for a table given to Emit.
 func (e Event) Get(name string) any {
-	if slot := e.kind.slot(name); slot >= 0 {
-		if e.kind.bodyKinds[slot] != nil {
-			return e.body(slot)
-		}
-		return e.kind.Fields[slot].unpack(e.numbers[slot])
+	if e.emitted != nil {
+		return e.emittedFields().Get(name)
 	}
-	if e.custom == nil {
+	slot := e.kind.slot(name)
+	switch {
+	case slot < 0:
 		return nil
+	case e.kind.slots[slot].Type == param.Object:
+		return e.body(slot)
 	}
-	return (&Data{w: e.w, last: e.custom.fields, readOnly: true}).Get(name)
+	return unpack(&e.kind.slots[slot].Param, *e.numbers.at(slot))
 }
 
-func (e Event) noField(name string) error {
-	return fmt.Errorf("a %s event has no field %q%s", e.kind.Name, name, spell.Hint(name, append(e.FieldNames(), "kind", "time")))
+func errNoField(kind, name string, fieldNames []string) error {
+	known := slices.Concat(fieldNames, []string{"kind", "time"})
+	return fmt.Errorf("a %s event has no field %q%s", kind, name, spell.Hint(name, known))
 }
 
 // Number returns a numeric field, or 0 if e has none of that name.
@@ -159,19 +84,16 @@ func (e Event) Body(name string) Body {
 }
 
 func (e *Event) body(slot int) Body {
-	packed := uint64(e.numbers[slot])
-	return Body{e.w, e.kind.bodyKinds[slot], int32(packed & (1<<idBits - 1)), uint32(packed >> idBits)}
+	id, serial := unpackBody(*e.numbers.at(slot))
+	return Body{w: e.w, kind: e.w.game.Bodies[e.kind.slots[slot].kind], id: int32(id), serial: serial}
 }
 
 // Name returns the name that the body in a field had when e happened.
 func (e Event) Name(field string) string { return e.nameThen(e.Body(field)) }
 
 func (e *Event) nameThen(b Body) string {
-	if !b.Valid() {
-		return b.String()
-	}
-	name := b.Name()
-	if !e.w.renamed {
+	name := b.label()
+	if !e.w.now.renamed || !b.Valid() {
 		return name
 	}
 	for former := b.extra().former; former != nil && former.events > e.index; former = former.earlier {
@@ -188,13 +110,3 @@ func (e Event) Shown(field string) any {
 	}
 	return value
 }
-
-func nameOf(b Body) string {
-	if !b.Valid() {
-		return b.String()
-	}
-	return b.Name()
-}
-
-// Emitted reports whether e came from Emit and not from the game.
-func (e Event) Emitted() bool { return e.custom != nil }

@@ -7,6 +7,7 @@ import (
 	"simrepl/sim/asteroids"
 	"simrepl/sim/birds"
 	st "simrepl/sim/internal/simtest"
+	"simrepl/sim/param"
 )
 
 func TestEventKeepsItsNumbersAndNames(t *testing.T) {
@@ -48,7 +49,7 @@ func TestEmitRefusals(t *testing.T) {
 	st.Refused(t, w.Emit("step", nil, ""), `kind: "step" is not a kind of event`)
 	st.Refused(t, w.Emit("note", sim.Fields{"time": 3}, ""), "time: every event has this field already")
 	st.Refused(t, w.Emit("note", sim.Fields{"text": 3}, ""), "text: got number, want string")
-	st.Refused(t, w.Emit("note", sim.Fields{"f": sim.Foreign("function")}, ""), "f: got function, want number, string, boolean, body or table of these")
+	st.Refused(t, w.Emit("note", sim.Fields{"f": param.Foreign("function")}, ""), "f: got function, want number, string, boolean, body or table of these")
 	for i := range 60 {
 		st.OK(t, w.Data().Set(i, w.Data()))
 	}

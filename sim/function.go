@@ -1,36 +1,73 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 
 	"simrepl/sim/geom"
+	"simrepl/sim/param"
 )
 
-// A Function is a body's method or the built-in form of a rule. Its first
-// parameter is a body.
+// A Function is the built-in form of a rule, or a body's method. It is the
+// Builtin of an [Action] or a [Query].
 type Function struct {
 	Name, Doc string
-	Example   string // in Lua, with a sample world in w
-	Params    []Param
-	Result    *Param // nil if it returns nothing
+	Example   string        // in Lua, with a sample world in w
+	Params    []param.Param // a body; then perhaps another body, a point, or two numbers
+	Result    *param.Param  // nil if it returns nothing
 	Effect    Effect
-	Run       func(Args) any
+
+	run        func(s *Step, args Args) any
+	takesPair  bool
+	kinds      []KindID // of the Params that are bodies
+	resultKind KindID
 }
+
+func (f *Function) name() string { return f.Name }
 
 // An Effect is the most that a Function does to the world.
 type Effect uint8
 
+// The effects.
 const (
 	Reads Effect = iota
 	Edits        // changes bodies, and fails only before it has
 	Emits        // may also make events and call other rules
 )
 
-// Args holds the arguments of a Function or of a replaced rule: the first
-// body, a second body, and a point or a pair of numbers.
+// Args holds the arguments of a replaced rule: the first body, any second body,
+// and any point or pair of numbers.
 type Args struct {
 	Body, Other Body
 	Point       geom.Point
+}
+
+func (f *Function) define(g *Game) error {
+	if f.run == nil {
+		return errors.New("make it with NewAction or NewQuery")
+	}
+	f.kinds = nil
+	for _, p := range f.Params {
+		if p.Type != param.Object {
+			break
+		}
+		kind, err := g.Kind(p.Of)
+		if err != nil {
+			return err
+		}
+		f.kinds = append(f.kinds, kind.id)
+	}
+	if len(f.kinds) == 0 || f.takesPair != (len(f.kinds) == 2) {
+		return errors.New("its Params must start with the bodies that its code takes")
+	}
+	if f.Result != nil && f.Result.Type == param.Object {
+		kind, err := g.Kind(f.Result.Of)
+		if err != nil {
+			return err
+		}
+		f.resultKind = kind.id
+	}
+	return nil
 }
 
 // Call checks the arguments and runs f in the world of the first, which is a
@@ -46,7 +83,12 @@ func (f *Function) Call(values ...any) (result any, err error) {
 			return nil, fmt.Errorf("%s: %w", f.Name, err)
 		}
 	}
-	err = w.atomically(f.Effect == Emits, func() { result = f.Run(args) })
+	run := func() { result = f.run(w.now, args) }
+	if f.Effect == Emits {
+		err = w.atomically(run)
+	} else {
+		err = w.try(run)
+	}
 	if err == nil && f.Effect == Edits {
 		args.Body.noteStart()
 	}
@@ -57,16 +99,17 @@ func (f *Function) arguments(values []any) (args Args, err error) {
 	if len(values) > len(f.Params) {
 		return args, fmt.Errorf("%s: got %d arguments, want %d", f.Name, len(values), len(f.Params))
 	}
-	number := &args.Point.X
+	if len(values) > 0 {
+		args.Body, _ = values[0].(Body)
+	}
+	nextNumber := &args.Point.X
 	for i := range f.Params {
 		var value any
 		if i < len(values) {
 			value = values[i]
 		}
-		if first, ok := value.(Body); ok && i == 0 {
-			args.Body = first
-		}
-		if value, err = f.Params[i].Check(args.Body.w, value); err != nil {
+		value, err := CheckValue(args.Body.w, &f.Params[i], value)
+		if err != nil {
 			return args, fmt.Errorf("%s: %s: %w", f.Name, f.Params[i].Name, err)
 		}
 		switch v := value.(type) {
@@ -75,36 +118,11 @@ func (f *Function) arguments(values []any) (args Args, err error) {
 				args.Other = v
 			}
 		case float64:
-			*number, number = v, &args.Point.Y
+			*nextNumber = v
+			nextNumber = &args.Point.Y
 		case geom.Point:
 			args.Point = v
 		}
 	}
 	return args, nil
-}
-
-// atomically runs engine code on a script's behalf. Outside a step and any
-// handler there is nothing else to undo what it emits, so that is done here.
-func (w *World) atomically(emits bool, do func()) error {
-	calling := w.calling
-	if !emits || w.Busy() {
-		return attempt(do, func() { w.calling = calling })
-	}
-	var before *snapshot
-	config := w.config
-	if w.replaced != 0 || len(w.config.handlers) > 0 || w.narrating() {
-		before = w.saveAside()
-	}
-	err := attempt(do, func() {
-		if w.calling, w.pending = nil, w.pending[:0]; before != nil {
-			w.load(before, nil)
-			w.log.truncate(w.events)
-			w.config = config
-			w.activate(config)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	return w.Flush()
 }

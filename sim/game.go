@@ -1,112 +1,164 @@
-// Package sim is what the games share: stepping, events, rules, wording and
-// history. A Game describes one simulation, and a World is one run of it.
+// Package sim runs games, and rewinds, forks, words and explains their runs. It
+// knows no game: each is one [Game], a description of its bodies, files, rules,
+// events and step.
 //
-// The games themselves are in the packages birds, ricks and asteroids:
+// Users work with a [World], which is one run of a game, and with its [Body] and
+// [Event] values:
 //
 //	w, err := birds.Game.LoadFiles("birds.txt", "pigs.txt")
 //	w.Output = os.Stdout
 //	err = w.Run()
+//
+// A game's own code gets a [Step] instead, which has the calls that only it may make.
 //
 // A World is not safe for concurrent use, but a world and its forks may run on
 // different goroutines.
 package sim
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 
-	"simrepl/sim/cow"
+	"simrepl/sim/param"
 	"simrepl/sim/spell"
 )
 
 // A Game describes a simulation. Every interface (Go, Lua, the command line,
-// help and the reference) is driven by this description. Make one with Define.
+// help and the reference) is driven by this description. Make one with [Define].
+// Only Name, Step, Outcome and Outcomes are required.
 type Game struct {
-	Name     string
-	Doc      string
-	Bodies   []*BodyKind  // indexed by KindID
-	Rules    []*Rule      // indexed by RuleID
-	Events   []*EventKind // indexed by EventID; Define appends the finish event
+	Name, Doc string
+
+	Bodies   []*BodyKind // indexed by KindID
+	Fields   []*WorldField
+	Rules    []*Rule
+	Events   []*EventKind // Define appends the finish event
 	Outcomes []string
 	Files    []*File
-	Fields   []*WorldField
 
-	// Wordings holds the built-in wordings by name. DefaultWording must be one.
+	// Stores lists all that the game remembers besides its bodies' plain fields.
+	Stores []AnyStore
+
+	// Wordings holds the built-in wordings by name. A new world has DefaultWording.
 	Wordings map[string]Wording
 
-	// ExplainFinish gives the reason for a finish event.
-	ExplainFinish func(e Event) string
-
-	// Look says how its worlds are drawn. It is a *scene.Look, or nil for the default.
+	// Look says how its worlds are drawn. It is for package scene, which defines its type.
 	Look any
 
-	// NewEngine makes the rows and caches of a world with no bodies.
-	NewEngine func(w *World) Engine
+	// Start does time 0.
+	Start func(s *Step)
+	// Resume is called before each step, while the time is still that of the last.
+	// It catches up with any edits that were made since.
+	Resume func(s *Step)
+	// Step does one step, after the time has moved on.
+	Step func(s *Step)
+	// Outcome returns how the run ends, or "" while there is something to do.
+	Outcome func(s *Step) string
+	// ExplainFinish gives the reason for a finish event.
+	ExplainFinish func(e Event) string
+	// Loaded is told that the bodies and stores were replaced by those of another
+	// time, so that caches may be stale. In a new fork, parent is where they came from.
+	Loaded func(s, parent *Step)
 
 	finish, roster, step *EventKind
 	defaults             *config
 }
 
-// KindID, RuleID and EventID are positions in a Game's Bodies, Rules and Events.
-type (
-	KindID  int
-	RuleID  int
-	EventID int
-)
-
-// An Engine is the part of a world that is particular to its game. Its methods
-// give up by World.Fail. All that it remembers must be in its stores; anything
-// else is a cache.
-type Engine interface {
-	// Stores lists the containers that are saved and restored with the world.
-	Stores() []cow.Store
-	// Start does time 0.
-	Start()
-	// Step does one step, and calls World.Tick once in it.
-	Step()
-	// Outcome returns how the run ends, or "" while there is something to do.
-	Outcome() string
-	// Append adds a blank row for a new body, whose fields are set next.
-	Append(kind KindID)
-	// Remove is told that a body is about to be removed.
-	Remove(b Body)
-	// Loaded is told that the stores were replaced. If they came from another
-	// engine, from is that engine, and its caches may be shared.
-	Loaded(from Engine)
-}
-
 // A WorldField is a read-only field that one game's worlds have.
 type WorldField struct {
-	Param
+	param.Param
 	Get func(w *World) any
 }
 
-// Define completes a description and returns it. It panics if a built-in
-// wording is faulty.
-func Define(g *Game) *Game {
-	for id, kind := range g.Bodies {
-		kind.define(g, KindID(id))
+// Define checks a description, completes it and returns it. The description and
+// its parts then belong to this game, and must not be changed.
+func Define(g *Game) (*Game, error) {
+	if g.Name == "" {
+		return nil, errors.New("a game needs a Name")
 	}
-	g.defineEvents()
+	if g.defaults != nil {
+		return nil, fmt.Errorf("game %s is defined already", g.Name)
+	}
+	parts := []func() error{
+		g.checkRequired, g.defineKinds, g.defineStores, g.defineRules, g.defineEvents, g.defineWordings, g.defineFiles,
+	}
+	for _, define := range parts {
+		if err := define(); err != nil {
+			return nil, fmt.Errorf("game %s: %w", g.Name, err)
+		}
+	}
 	g.defaults = g.defaultConfig()
+	return g, nil
+}
+
+// MustDefine is [Define] for a description in source code. It panics at an error.
+func MustDefine(g *Game) *Game {
+	g, err := Define(g)
+	if err != nil {
+		panic(err)
+	}
 	return g
 }
 
-// Kind returns the kind of body with the given name, such as "pig".
-func (g *Game) Kind(name string) (*BodyKind, error) {
-	return lookup(g.Bodies, func(k *BodyKind) string { return k.Name }, name, g.Name, "body")
+func (g *Game) checkRequired() error {
+	switch {
+	case g.Step == nil:
+		return errors.New("there is no Step")
+	case g.Outcome == nil || len(g.Outcomes) == 0:
+		return errors.New("it needs an Outcome function, and the list of its Outcomes")
+	}
+	return nil
+}
+
+// A part is embedded in the pieces of a description that are numbered by Define.
+type part struct{ game *Game }
+
+// claim makes p part of g, unless it is in use.
+func (p *part) claim(g *Game) error {
+	if p.game != nil {
+		return fmt.Errorf("it is part of %s already", p.game.Name)
+	}
+	p.game = g
+	return nil
+}
+
+// named is anything that a description lists by name.
+type named interface{ name() string }
+
+// defineEach calls define for each item, and refuses a missing or repeated name.
+func defineEach[T named](thing string, items []T, define func(i int, item T) error) error {
+	for i, item := range items {
+		if item.name() == "" {
+			return fmt.Errorf("%s %d has no name", thing, i+1)
+		}
+		if indexOf(items[:i], item.name()) >= 0 {
+			return fmt.Errorf("%s %s is there twice", thing, item.name())
+		}
+		if err := define(i, item); err != nil {
+			return fmt.Errorf("%s %s: %w", thing, item.name(), err)
+		}
+	}
+	return nil
+}
+
+func indexOf[T named](items []T, name string) int {
+	return slices.IndexFunc(items, func(item T) bool { return item.name() == name })
+}
+
+func namesOf[T named](items []T) []string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = item.name()
+	}
+	return names
 }
 
 // lookup finds an item by name, or says that owner has no such thing.
-func lookup[T any](items []T, nameOf func(T) string, name, owner, thing string) (T, error) {
-	for _, item := range items {
-		if nameOf(item) == name {
-			return item, nil
-		}
+func lookup[T named](items []T, name, owner, thing string) (item T, err error) {
+	i := indexOf(items, name)
+	if i < 0 {
+		return item, fmt.Errorf("%s has no %s %q%s", owner, thing, name, spell.Hint(name, namesOf(items)))
 	}
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = nameOf(item)
-	}
-	var none T
-	return none, fmt.Errorf("%s has no %s %q%s", owner, thing, name, spell.Hint(name, names))
+	return items[i], nil
 }

@@ -3,44 +3,39 @@ package sim
 import (
 	"encoding/json"
 	"math"
-	"strconv"
 	"strings"
 
 	"simrepl/sim/decimal"
 )
 
-// AppendJSON appends e as one JSON object: its kind, time, public fields and
-// text. A body is its name.
+// Package encoding/json sorts the keys of a map and refuses NaN, so the objects
+// of events, positions and data are put together here.
+
+// AppendJSON appends e as one JSON object: its kind, time, fields and text. A body is its name.
 func (e Event) AppendJSON(dst []byte) ([]byte, error) {
 	text, err := e.Text()
 	if err != nil {
 		return dst, err
 	}
-	dst = appendJSONHead(dst, e.kind.Name, e.time)
+	dst = append(dst, '{')
+	dst = appendMember(dst, "kind", e.kind.Name)
+	dst = appendMember(dst, "time", float64(e.time))
 	for _, name := range e.FieldNames() {
-		dst = appendJSONField(dst, name, e.Shown(name))
+		dst = appendMember(dst, name, e.Shown(name))
 	}
-	return append(appendJSONField(dst, "text", strings.Trim(text, "\n")), '}'), nil
+	dst = appendMember(dst, "text", strings.Trim(text, "\n"))
+	return append(dst, '}'), nil
 }
 
 // AppendPositionJSON appends where a moving body is now, as an object of kind "position".
 func (b Body) AppendPositionJSON(dst []byte) []byte {
-	dst = appendJSONField(appendJSONHead(dst, "position", b.w.time), "name", b.Name())
-	for _, f := range [...]*Field{b.kind.field("board"), b.kind.x, b.kind.y, b.kind.dx, b.kind.dy} {
-		if f != nil {
-			dst = appendJSONField(dst, f.Name, f.Value(b))
-		}
+	dst = append(dst, '{')
+	dst = appendMember(dst, "kind", "position")
+	dst = appendMember(dst, "time", float64(b.w.Time()))
+	for _, f := range b.kind.traced {
+		dst = appendMember(dst, f.Name, f.Value(b))
 	}
 	return append(dst, '}')
-}
-
-func appendJSONHead(dst []byte, kind string, time int) []byte {
-	dst = AppendJSON(append(dst, `{"kind":`...), kind)
-	return strconv.AppendInt(append(dst, `,"time":`...), int64(time), 10)
-}
-
-func appendJSONField(dst []byte, name string, value any) []byte {
-	return AppendJSON(append(appendJSONText(append(dst, ','), name), ':'), value)
 }
 
 // AppendJSON appends a value of an event or of Data as JSON. A body is its
@@ -52,42 +47,57 @@ func AppendJSON(dst []byte, value any) []byte {
 			return append(dst, "null"...)
 		}
 		return decimal.AppendExact(dst, v)
-	case Body:
-		return AppendJSON(dst, nameOf(v))
-	case *Data:
-		return v.appendJSON(dst)
 	case string:
-		return appendJSONText(dst, v)
+		return appendString(dst, v)
+	case Body:
+		return appendString(dst, v.label())
+	case *Data:
+		return appendTable(dst, v)
 	}
 	text, _ := json.Marshal(value) // booleans and nil cannot fail
 	return append(dst, text...)
 }
 
-func appendJSONText(dst []byte, text string) []byte {
-	if !strings.ContainsFunc(text, func(c rune) bool { return c < ' ' || c > '~' || strings.ContainsRune(`"\<>&`, c) }) {
-		return append(append(append(dst, '"'), text...), '"')
+func appendTable(dst []byte, d *Data) []byte {
+	if d.IsList() {
+		dst = append(dst, '[')
+		for _, value := range d.All() {
+			dst = AppendJSON(appendComma(dst), value)
+		}
+		return append(dst, ']')
 	}
-	escaped, _ := json.Marshal(text) // a string cannot fail
-	return append(dst, escaped...)
+	dst = append(dst, '{')
+	for key, value := range d.All() {
+		name, ok := key.(string)
+		if !ok {
+			name = strings.Trim(string(AppendJSON(nil, key)), `"`)
+		}
+		dst = appendMember(dst, name, value)
+	}
+	return append(dst, '}')
 }
 
-func (d *Data) appendJSON(dst []byte) []byte {
-	brackets := "{}"
-	isList := d.Len() > 0 && d.Len() == d.current().size()
-	if isList {
-		brackets = "[]"
+// appendMember adds to the object that is open at the end of dst.
+func appendMember(dst []byte, name string, value any) []byte {
+	dst = appendString(appendComma(dst), name)
+	return AppendJSON(append(dst, ':'), value)
+}
+
+// appendComma appends a comma, unless an object or array has just been opened.
+func appendComma(dst []byte) []byte {
+	if last := dst[len(dst)-1]; last == '{' || last == '[' {
+		return dst
 	}
-	dst = append(dst, brackets[0])
-	separator := ""
-	for key, value := range d.All() {
-		if dst, separator = append(dst, separator...), ","; !isList {
-			name, ok := key.(string)
-			if !ok {
-				name = strings.Trim(string(AppendJSON(nil, key)), `"`)
-			}
-			dst = append(AppendJSON(dst, name), ':')
-		}
-		dst = AppendJSON(dst, value)
+	return append(dst, ',')
+}
+
+func appendString(dst []byte, text string) []byte {
+	needsEscape := func(c rune) bool { return c < ' ' || c > '~' || strings.ContainsRune(`"\<>&`, c) }
+	if strings.ContainsFunc(text, needsEscape) {
+		escaped, _ := json.Marshal(text) // a string cannot fail
+		return append(dst, escaped...)
 	}
-	return append(dst, brackets[1])
+	dst = append(dst, '"')
+	dst = append(dst, text...)
+	return append(dst, '"')
 }

@@ -6,9 +6,8 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"sort"
 
-	"simrepl/sim/cow"
+	"simrepl/sim/internal/cow"
 	"simrepl/sim/param"
 	"simrepl/sim/spell"
 )
@@ -16,26 +15,61 @@ import (
 // eventLog holds the events of a run, those of a rewound future included.
 type eventLog struct {
 	records cow.Table[record]
-	numbers cow.Table[float64]
+	free    numbers // the unused end of the latest block
 
 	counts  map[string]int // of the first counted events, by kind
 	counted int
 }
 
 type record struct {
-	kind   *EventKind
-	time   int
-	first  int          // where its fields start in eventLog.numbers
-	config *config      // the rules in force
-	by     *origin      // the users' code that made it happen, if any
-	custom *customEvent // set if it came from Emit
-	late   bool         // it came after the step line of its time
+	kind    *EventKind
+	time    int
+	numbers numbers
+	config  *config       // the rules in force
+	by      *origin       // the users' code that made it happen, if any
+	emitted *emittedEvent // set if it came from Emit
+	late    bool          // it came after the step line of its time
 }
 
-type customEvent struct {
-	fields  *table
+type emittedEvent struct {
+	fields  *dataTree
 	text    string
 	hasText bool
+}
+
+// numbers are the fields of an event. They are written once, so an Event stays
+// readable whatever becomes of the log.
+type numbers struct {
+	block *[]float64 // shared with the events around it
+	first int
+}
+
+func (n numbers) at(slot int) *float64 { return &(*n.block)[n.first+slot] }
+
+// allot returns room for so many numbers.
+func (l *eventLog) allot(count int) numbers {
+	const leastBlock, mostBlock = 64, 2048
+	size := 0
+	if l.free.block != nil {
+		size = len(*l.free.block)
+	}
+	if size == 0 || l.free.first+count > size {
+		size = max(count, leastBlock, min(2*size, mostBlock))
+		l.free = numbers{block: new(make([]float64, size))}
+	}
+	allotted := l.free
+	l.free.first += count
+	return allotted
+}
+
+const idBits = 20 // enough for records.MaxRecords
+
+// packBody returns the id and serial number of a body as one of an event's numbers.
+func packBody(b Body) float64 { return float64(int64(b.serial)<<idBits | int64(b.id)) }
+
+func unpackBody(x float64) (id int, serial uint32) {
+	packed := int64(x)
+	return int(packed & (1<<idBits - 1)), uint32(packed >> idBits)
 }
 
 func (l *eventLog) countTo(events int) {
@@ -55,91 +89,99 @@ func (l *eventLog) truncate(events int) {
 		l.countTo(events)
 	}
 	if events < l.records.Len() {
-		l.numbers.Truncate(l.records.At(events).first)
 		l.records.Truncate(events)
 	}
 }
 
 // holds reports whether e is still in the log, and not from a future that was discarded.
 func (l *eventLog) holds(e *Event) bool {
-	return e.index < l.records.Len() && *l.records.At(e.index) == e.record
+	return e.index < l.records.Len() && l.records.At(e.index).same(&e.record)
+}
+
+// same reports whether two records tell of the same happening, as one that is run again after a rewind does.
+func (r *record) same(other *record) bool {
+	if r.kind != other.kind || r.time != other.time || r.config != other.config || r.emitted != other.emitted {
+		return false
+	}
+	for slot := range r.kind.slots {
+		if *r.numbers.at(slot) != *other.numbers.at(slot) {
+			return false
+		}
+	}
+	return true
 }
 
 func (l *eventLog) become(other *eventLog) {
 	l.records.Load(other.records.Save())
-	l.numbers.Load(other.numbers.Save())
-	l.counts, l.counted = maps.Clone(other.counts), other.counted
+	l.counts = maps.Clone(other.counts)
+	l.counted = other.counted
 }
 
 // EventCount returns how many events have happened.
-func (w *World) EventCount() int { return w.events }
+func (w *World) EventCount() int { return w.now.events }
 
 // Count returns how many events of a kind have happened.
 func (w *World) Count(kind string) int {
-	w.log.countTo(w.events)
+	w.log.countTo(w.now.events)
 	return w.log.counts[kind]
 }
 
 // Event returns an event by its position, from 0.
-func (w *World) Event(index int) (e Event) {
-	w.readEvent(&e, index)
-	return e
-}
-
-func (w *World) readEvent(e *Event, index int) {
-	e.w, e.record, e.index = w, *w.log.records.At(index), index
-	for slot, kind := range e.kind.bodyKinds {
-		x := *w.log.numbers.At(e.first + slot)
-		if kind != nil && int(x) < w.Len(kind.id) {
-			x += float64(uint64(w.Body(kind.id, int(x)).serial) << idBits)
-		}
-		e.numbers[slot] = x
-	}
+func (w *World) Event(index int) Event {
+	return Event{w: w, record: *w.log.records.At(index), index: index}
 }
 
 // Events returns the events that have happened, in order.
 func (w *World) Events() iter.Seq[Event] {
 	return func(yield func(Event) bool) {
-		for i := 0; i < w.events && yield(w.Event(i)); i++ {
+		for i := 0; i < w.EventCount(); i++ {
+			if !yield(w.Event(i)) {
+				return
+			}
 		}
 	}
 }
 
-// Happen logs an event, prints it and calls its handler. It is for an Engine.
-// The fields are in the order of the kind's: a body is its id, a choice its position.
-func (w *World) Happen(id EventID, fields ...float64) { w.happen(w.game.Events[id], fields, nil) }
+// unloggedEvent returns a roster or a step.
+func (w *World) unloggedEvent(kind *EventKind, time int, c *config) *Event {
+	return &Event{w: w, record: record{kind: kind, time: time, config: c}}
+}
 
 // betweenSteps is the origin of what a script does outside any rule or handler.
 var betweenSteps = &origin{role: "a script, between steps"}
 
-func (w *World) happen(kind *EventKind, fields []float64, custom *customEvent) {
-	if w.events++; w.replaying {
-		return
-	}
-	r := record{kind, w.time, w.log.numbers.Len(), w.active, w.calling, custom, w.closing || !w.ticked}
-	if r.by == nil && !w.stepping {
+// happen completes a record, logs it, prints it and calls its handler.
+func (w *World) happen(r record) {
+	s := w.now
+	r.time = s.time
+	r.config = s.config
+	r.late = s.phase != moving
+	r.by = w.calling
+	if r.by == nil && s.phase == idle {
 		r.by = betweenSteps
 	}
 	w.log.records.Append(r)
-	w.log.numbers.Append(fields...)
-	if w.narrating() || w.config.handlers[kind.Name] != nil {
-		var e Event
-		w.readEvent(&e, w.events-1)
-		w.announce(&e)
+	s.events++
+	if w.narrating() || len(w.config.handlers) > 0 {
+		w.announce(&Event{w: w, record: r, index: s.events - 1})
 	}
-	w.Work(4)
+	s.Work(4)
 }
 
 // announce prints an event and calls its handler.
 func (w *World) announce(e *Event) {
 	w.narrate(e)
-	if h := w.config.handlers[e.kind.Name]; h != nil {
-		w.keepWorded(e.kind)
-		outer := w.calling
-		w.calling = &h.origin
-		w.must(h.Func(*e))
-		w.calling = outer
+	h := w.config.handlers[e.kind.Name]
+	if h == nil {
+		return
 	}
+	if e.kind == w.game.finish || e.kind == w.game.step && !w.config.wording[stepKind].hidden() {
+		w.recorder.keepWorded(w.now, e.kind, w.game.Outcome(w.now))
+	}
+	outer := w.calling
+	w.calling = &h.origin
+	must(h.Func(*e))
+	w.calling = outer
 }
 
 // maxEventSize bounds the work of printing or comparing an event. Copies of a
@@ -156,50 +198,51 @@ func (w *World) Emit(kind string, fields Fields, source string) error {
 	if kind == rosterKind || kind == stepKind {
 		return fmt.Errorf("kind: %q is not a kind of event", kind)
 	}
-	custom := &customEvent{}
-	var entries Table
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		switch name {
-		case "kind", "time", "world":
-			return fmt.Errorf("%s: every event has this field already", name)
-		case "text":
-			if custom.text, custom.hasText = fields[name].(string); !custom.hasText {
-				return fmt.Errorf("text: got %s, want string", TypeName(fields[name]))
-			}
-		default:
-			entries = append(entries, Entry{name, fields[name]})
-		}
-	}
-	var err error
-	if custom.fields, err = w.copyRoot(entries); err != nil {
+	emitted, err := w.newEmitted(fields)
+	if err != nil {
 		return err
-	}
-	if custom.fields.roomLeft(maxEventSize) < 0 {
-		return errors.New("the fields of an event may take at most 16 MiB, counting a table as often as it occurs")
 	}
 	if err := w.edit(); err != nil {
 		return err
 	}
-	explain := func(Event) Reason { return Reason{What: "A " + kind + " event", Source: source} }
-	return w.atomically(true, func() { w.happen(&EventKind{Name: kind, Explain: explain}, nil, custom) })
+	explain := func(Event) Reason { return Reason{What: "A " + kind + " event", source: source} }
+	r := record{kind: &EventKind{Name: kind, Explain: explain}, emitted: emitted}
+	return w.atomically(func() { w.happen(r) })
+}
+
+func (w *World) newEmitted(fields Fields) (*emittedEvent, error) {
+	emitted := &emittedEvent{}
+	var entries Table
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		switch {
+		case isCommonField(name):
+			return nil, fmt.Errorf("%s: %w", name, errCommonField)
+		case name == "text":
+			emitted.text, emitted.hasText = fields[name].(string)
+			if !emitted.hasText {
+				return nil, fmt.Errorf("text: got %s, want string", param.TypeName(fields[name]))
+			}
+		default:
+			entries = append(entries, Entry{Key: name, Value: fields[name]})
+		}
+	}
+	copied, err := w.data.Copy(entries)
+	if err != nil {
+		return nil, err
+	}
+	if copied.Exceeds(maxEventSize) {
+		return nil, errors.New("the fields of an event may take at most 16 MiB, counting a table as often as it occurs")
+	}
+	emitted.fields = copied
+	return emitted, nil
 }
 
 // CheckEventKind refuses a kind that neither the game nor any script could make.
 func (w *World) CheckEventKind(kind string) error {
 	names := w.game.EventNames()
-	if slices.Contains(names, kind) || kind != stepKind && (w.replaced != 0 || len(w.config.handlers) > 0) {
+	scripted := len(w.config.handlers) > 0 || slices.Contains(w.now.forms, replacedForm)
+	if slices.Contains(names, kind) || scripted && kind != stepKind {
 		return nil
 	}
 	return fmt.Errorf("%s has no event %q%s", w.game.Name, kind, spell.Hint(kind, names))
-}
-
-// NextEventTime returns the first time, from the given one on, at which there
-// is an event. It also looks in the future that the world was rewound from.
-func (w *World) NextEventTime(from int) (time int, ok bool) {
-	records := &w.log.records
-	i := sort.Search(records.Len(), func(i int) bool { return records.At(i).time >= from })
-	if i == records.Len() {
-		return 0, false
-	}
-	return records.At(i).time, true
 }

@@ -2,163 +2,174 @@ package sim
 
 import (
 	"fmt"
-	"math"
+
+	"simrepl/sim/geom"
+	"simrepl/sim/internal/cow"
+	"simrepl/sim/param"
 )
 
-// A StepError is the failure of a step, which has been undone whole.
-type StepError struct {
-	Err  error
-	In   string // the replaced rule or handler that was running, or ""
-	Time int    // when it happened
-	Now  int    // the time that the world is back at
+// A Step is a world as its game's own code sees it: the bodies and stores at
+// one time, and the rules in force. Its methods take ids and check nothing, and
+// give up by [Step.Fail].
+//
+// What a game does must follow from these alone, since history does not store
+// such steps but runs them again. A world has one Step for its present, and makes
+// others to look at its past.
+type Step struct {
+	world *World
+	clock
+	phase phase
+
+	bodies []bodyTable // by KindID
+	stores []any       // by slot
+	saved  []cow.Store // all that a snapshot holds
+
+	config *config    // whose rules are in force
+	values []float64  // of config, or of the past while that is run again
+	forms  []ruleForm // likewise
+
+	unreported int // units of work
 }
 
-func (e *StepError) Error() string { return e.Err.Error() + "\n" + e.Context() }
+// A phase is how far a step has come.
+type phase uint8
 
-func (e *StepError) Unwrap() error { return e.Err }
+const (
+	idle    phase = iota // between steps
+	opening              // the time has not moved on yet
+	moving               // the game is doing its part
+	closing              // the game has done its part: the step or the finish is being announced
+)
 
-// Context says where the step failed and what became of the world.
-func (e *StepError) Context() string {
-	place := fmt.Sprintf("at time %d", e.Time)
-	if e.In != "" {
-		place = fmt.Sprintf("in %s %s", e.In, place)
-	}
-	return fmt.Sprintf("%s; the step was undone, and the world is as it was at time %d", place, e.Now)
+// clock is the part of a Step that is saved by value.
+type clock struct {
+	time    int
+	started bool   // time 0 has been done
+	outcome string // of the finish event, until the world goes on
+	events  int    // how much of the log has happened
+	edits   int    // how many checkpoints of edits made between steps led here
+	renamed bool   // some body has a former name
+	random  uint64
+	data    *dataTree
 }
 
-// Step does n steps, or fewer if the run ends. The first step of a run prints
-// the roster and does time 0 too. A step is all or nothing: if one fails, the
-// error is a *StepError and the world is as the step before left it.
-func (w *World) Step(n int) error { return w.run(n) }
-
-// Run steps until the run ends. It may write to Output from another goroutine, but not after it returns.
-func (w *World) Run() error {
-	if w.canOverlap() {
-		return w.runOverlapped()
+// tick orders the states of a run: 0 is before time 0 was done, and t+1 is after time t.
+func (c *clock) tick() int {
+	if c.started {
+		return c.time + 1
 	}
-	return w.run(math.MaxInt)
+	return 0
 }
 
-// RunUntil steps until the run ends or stop, which is asked after each step, returns true.
-func (w *World) RunUntil(stop func() (bool, error)) error {
-	for {
-		if w.Done() {
-			return w.mayMove("step")
-		}
-		if err := w.run(1); err != nil {
-			return err
-		}
-		if stopped, err := stop(); stopped || err != nil {
-			return err
-		}
+// newStep returns the state of w at time 0 with no bodies, under the rules of c.
+func newStep(w *World, c *config) *Step {
+	g := w.game
+	s := &Step{
+		world:  w,
+		bodies: make([]bodyTable, len(g.Bodies)),
+		stores: make([]any, len(g.Stores)),
+		saved:  make([]cow.Store, 0, 4*len(g.Bodies)+len(g.Stores)),
 	}
-}
-
-// RunUntilEvent steps until the run ends or a step makes an event of the given kind.
-func (w *World) RunUntilEvent(kind string) error {
-	if err := w.CheckEventKind(kind); err != nil {
-		return err
+	for id, kind := range g.Bodies {
+		t := &s.bodies[id]
+		t.kind = kind
+		s.saved = append(s.saved, &t.identities, &t.states, &t.extras, &t.inPlay)
 	}
-	before := w.Count(kind)
-	return w.RunUntil(func() (bool, error) { return w.Count(kind) > before, nil })
-}
-
-func (w *World) run(steps int) error {
-	if err := w.mayMove("step"); err != nil {
-		return err
-	}
-	if steps <= 0 || w.Done() {
-		return nil
-	}
-	var failed *StepError
-	err := attempt(func() {
-		w.prepare()
-		for changed := true; steps > 0 && !w.Done(); steps-- {
-			changed = w.step(changed)
-		}
-	}, func() {
-		if w.stepping {
-			failed = &StepError{In: w.calling.String(), Time: w.time}
-			justBegun := w.calling == nil && !w.ticked
-			if w.rollBack(); justBegun && w.started {
-				failed.Time++
-			}
-			failed.Now = w.time
-		}
-	})
-	if err != nil && failed != nil {
-		failed.Err = err
-		return failed
-	}
-	return err
-}
-
-// step does one step and records it. Changed says that the rules or bodies may
-// have been changed since the game last had its say; so does the result.
-func (w *World) step(changed bool) bool {
-	w.stepping = true
-	if changed && w.started && w.outcome == "" && w.engine.Outcome() != "" {
-		w.scripted = true // the change left nothing to do, so no time passes
-		w.finish()
-	} else {
-		if !w.started {
-			w.start()
-		}
-		if w.time > 0 || !w.Done() {
-			w.advance()
+	for slot, st := range g.Stores {
+		contents, saved := st.declaration().create()
+		s.stores[slot] = contents
+		if saved != nil {
+			s.saved = append(s.saved, saved)
 		}
 	}
-	changed = w.scripted
-	w.commit()
-	if len(w.pending) > 0 {
-		w.must(w.Flush())
-	}
-	return changed
+	s.enforce(c)
+	return s
 }
 
-// start does time 0.
-func (w *World) start() {
-	w.started = true
-	w.narrate(&Event{w: w, record: record{kind: w.game.roster, config: w.active}})
-	w.engine.Start()
-	w.finish()
-	if w.scripted {
-		w.settle()
+// StepOf returns w as it is now, for its game's wording and picture, which only read.
+func StepOf(w *World) *Step { return w.now }
+
+// World returns the world that s belongs to.
+func (s *Step) World() *World { return s.world }
+
+// Time returns the number of steps done, this one included.
+func (s *Step) Time() int { return s.time }
+
+// Finished reports whether the last step ended the run. Unlike [World.Done], it
+// stays true after an edit that gives the world more to do.
+func (s *Step) Finished() bool { return s.outcome != "" }
+
+// Value returns a value rule: a number, 0 or 1 for a boolean, or the position of a choice.
+func (s *Step) Value(rule *Rule) float64 { return s.values[rule.id] }
+
+func (s *Step) enforce(c *config) {
+	s.config = c
+	s.values = c.values
+	s.forms = c.forms
+}
+
+// Fail abandons the step or function, which is undone. It does not return.
+func (s *Step) Fail(err error) { panic(failure{err}) }
+
+// NearLimit is a quick test that is true whenever [Step.CheckRange] could fail.
+func NearLimit(p geom.Point) bool { return !(p.Dot(p) < param.MaxMagnitude*param.MaxMagnitude/2) }
+
+// CheckRange fails if a rule has taken a body's numbers past the limit. What names them: "speed".
+func (s *Step) CheckRange(kind KindID, id int, what string, p geom.Point) {
+	if err := param.CheckPoint(p); err != nil {
+		s.Fail(fmt.Errorf("the %s of %s: %w", what, s.Body(kind, id), err))
 	}
 }
 
-// advance does the step from one time to the next.
-func (w *World) advance() {
-	w.outcome = ""
-	w.Work(1)
-	w.engine.Step()
-	if !w.replaying && (w.config.watchesSteps || w.Trace) {
-		w.closing = true
-		w.announce(&Event{w: w, record: record{kind: w.game.step, time: w.time, config: w.active}})
-		w.closing = false
+// Work counts units of work, about one for each body or pair handled. It fails if the world's Meter says to stop.
+func (s *Step) Work(units int) {
+	const batch = 64
+	s.unreported += units
+	if s.unreported >= batch {
+		s.reportWork()
 	}
-	w.finish()
 }
 
-// Tick moves the time on by 1. It is for Engine.Step.
-func (w *World) Tick() { w.time, w.ticked = w.time+1, true }
-
-// finish ends the run if the game has nothing left to do.
-func (w *World) finish() {
-	outcome := w.engine.Outcome()
-	if outcome == "" {
-		return
-	}
-	// A finish is worded from the state that it left, so that must be kept.
-	w.outcome, w.closing, w.scripted = outcome, true, true
-	w.happen(w.game.finish, []float64{w.game.finish.Fields[0].pack(outcome)}, nil)
-	w.closing = false
+func (s *Step) reportWork() {
+	units := s.unreported
+	s.unreported = 0
+	s.world.recorder.work += units
+	must(s.world.Spend(units))
 }
 
-// settle brings into play the rules and bodies that were waiting for the next step.
-func (w *World) settle() {
-	w.activate(w.config)
-	for _, bodies := range w.bodies {
-		bodies.joined = bodies.rows.Len()
+// Retain counts toward the history budget bytes that a store points to but does not hold.
+func (s *Step) Retain(bytes int) { s.world.recorder.retained += bytes }
+
+// A snapshot is what a Step held. It is immutable.
+type snapshot struct {
+	clock
+	versions []cow.Version
+}
+
+func (s *Step) save() *snapshot {
+	saved := &snapshot{clock: s.clock, versions: make([]cow.Version, len(s.saved))}
+	for i, store := range s.saved {
+		saved.versions[i] = store.Save()
 	}
+	return saved
+}
+
+// load puts back a snapshot. If that was taken from another world just now, parent is its Step.
+func (s *Step) load(saved *snapshot, parent *Step) {
+	s.clock = saved.clock
+	for i, store := range s.saved {
+		store.Load(saved.versions[i])
+	}
+	s.joinAll()
+	if loaded := s.world.game.Loaded; loaded != nil {
+		loaded(s, parent)
+	}
+}
+
+// measure adds up the sizes of all that a snapshot holds.
+func (s *Step) measure(size func(cow.Store) int) (bytes int) {
+	for _, store := range s.saved {
+		bytes += size(store)
+	}
+	return bytes
 }

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"fmt"
-	"strings"
 
 	"simrepl/sim/decimal"
 )
@@ -10,12 +9,13 @@ import (
 // A Reason is why an event happened.
 type Reason struct {
 	What    string // the event in a few words
-	Rule    string // the function rule that decided it, if one did
+	Rule    string // the rule that decided it, if one did
 	Because string // what the built-in rule compared
-	Source  string // for an event from Emit, where that was called
 
 	// Also names other function rules that shaped the event. They are mentioned if replaced.
 	Also []string
+
+	source string // for an event from Emit, where that was called
 }
 
 // Why tells which rule made e happen and the numbers that it compared; for a
@@ -24,40 +24,39 @@ func (e Event) Why() string {
 	if e.kind.Explain == nil {
 		return fmt.Sprintf("Time %d: %s", e.time, e.kind.Doc)
 	}
-	var text strings.Builder
-	switch reason := e.kind.Explain(e); {
-	case e.by != nil && reason.Source != "":
-		fmt.Fprintf(&text, "%s: emitted at %s by %s", reason.What, reason.Source, e.by)
+	reason := e.kind.Explain(e)
+	switch {
+	case e.by != nil && reason.source != "":
+		return fmt.Sprintf("%s: emitted at %s by %s", reason.What, reason.source, e.by)
 	case e.by != nil:
-		fmt.Fprintf(&text, "%s: caused by %s", reason.What, e.by)
-	default:
-		text.WriteString(reason.What)
-		if reason.Rule != "" {
-			fmt.Fprintf(&text, " (rule %s)", reason.Rule)
-		}
-		if replaced, ok := e.replacedAt(reason.Rule); ok {
-			reason.Because = "the rule was " + replaced
-		}
-		text.WriteString(": " + reason.Because)
-		for _, rule := range reason.Also {
-			if replaced, ok := e.replacedAt(rule); ok {
-				fmt.Fprintf(&text, "; rule %s was %s", rule, replaced)
-			}
+		return fmt.Sprintf("%s: caused by %s", reason.What, e.by)
+	}
+	text := reason.What
+	if reason.Rule != "" {
+		text += " (rule " + reason.Rule + ")"
+	}
+	if replaced := e.howReplaced(reason.Rule); replaced != "" {
+		reason.Because = "the rule was " + replaced
+	}
+	text += ": " + reason.Because
+	for _, rule := range reason.Also {
+		if replaced := e.howReplaced(rule); replaced != "" {
+			text += "; rule " + rule + " was " + replaced
 		}
 	}
-	return text.String()
+	return text
 }
 
-func (e Event) replacedAt(name string) (string, bool) {
-	for id, rule := range e.w.game.Rules {
-		if r := e.config.replacements[id]; rule.Name == name && r != nil {
-			if r.source == "" {
-				return "replaced", true
-			}
-			return "replaced at " + r.source, true
-		}
+// howReplaced returns "replaced at rules.lua:3", or "" for a rule that was not replaced when e happened.
+func (e Event) howReplaced(rule string) string {
+	id := indexOf(e.w.game.Rules, rule)
+	if id < 0 || e.config.replacements[id] == nil {
+		return ""
 	}
-	return "", false
+	if source := e.config.replacements[id].source; source != "" {
+		return "replaced at " + source
+	}
+	return "replaced"
 }
 
 // Beside returns x for a comparison with limit: with one decimal, or with as

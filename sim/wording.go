@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"simrepl/sim/internal/template"
 	"simrepl/sim/spell"
 )
 
@@ -29,7 +30,7 @@ type Phrase struct {
 	Func   func(dst []byte, e Event) ([]byte, error)
 	Handle any // for the use of whoever made it
 
-	parts []templatePart
+	parts []template.Part
 	kind  *EventKind // that the slots in parts are for
 }
 
@@ -46,48 +47,6 @@ func (g *Game) Wording(name string) (Wording, error) {
 	return nil, fmt.Errorf("%s has no wording %q%s", g.Name, name, spell.Hint(name, g.WordingNames()))
 }
 
-// compile returns p ready to word the given kind.
-func (g *Game) compile(kind string, p *Phrase) (*Phrase, error) {
-	builtin := g.eventKind(kind)
-	if p.Func != nil || p.parts != nil && p.kind == builtin {
-		return p, nil
-	}
-	parts, err := parseTemplate(p.Template, builtin)
-	if err != nil {
-		return nil, fmt.Errorf("wording.%s: %w", kind, err)
-	}
-	return &Phrase{Template: p.Template, parts: parts, kind: builtin}, nil
-}
-
-// Wording returns w's phrases. The map must not be changed.
-func (w *World) Wording() Wording { return w.config.wording }
-
-// SetWording swaps the whole set of phrases. A kind that it leaves out gets the default one.
-func (w *World) SetWording(wording Wording) error {
-	return w.reword(w.game.defaults.wording, wording)
-}
-
-// SetPhrase changes the wording of one kind; nil restores the default.
-func (w *World) SetPhrase(kind string, p *Phrase) error {
-	return w.reword(w.config.wording, Wording{kind: p})
-}
-
-func (w *World) reword(base, changes Wording) (err error) {
-	wording := maps.Clone(base)
-	for _, kind := range slices.Sorted(maps.Keys(changes)) {
-		p := changes[kind]
-		if p == nil {
-			p = w.game.defaults.wording[kind]
-		}
-		if p == nil {
-			delete(wording, kind)
-		} else if wording[kind], err = w.game.compile(kind, p); err != nil {
-			return err
-		}
-	}
-	return w.configure(func(c *config) { c.wording = wording })
-}
-
 // IsBuiltin reports whether p comes from one of the game's own wordings.
 func (g *Game) IsBuiltin(kind string, p *Phrase) bool {
 	for _, wording := range g.Wordings {
@@ -98,43 +57,99 @@ func (g *Game) IsBuiltin(kind string, p *Phrase) bool {
 	return false
 }
 
-// appendText words e from the present state.
-func (w *World) appendText(dst []byte, e *Event) ([]byte, error) {
-	p := w.config.wording[e.kind.Name]
-	if e.custom != nil && e.custom.hasText && (p == nil || w.game.IsBuiltin(e.kind.Name, p)) {
-		return append(dst, e.custom.text...), nil
+func (g *Game) defineWordings() (err error) {
+	compiled := map[string]Wording{DefaultWording: {}}
+	for name, wording := range g.Wordings {
+		compiled[name], err = g.reword(nil, wording)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
 	}
-	if p.hidden() {
-		return dst, nil
+	g.Wordings = compiled
+	return nil
+}
+
+// reword returns base with some phrases changed. A nil phrase takes the kind out.
+func (g *Game) reword(base, changes Wording) (Wording, error) {
+	wording := Wording{}
+	maps.Copy(wording, base)
+	for _, kind := range slices.Sorted(maps.Keys(changes)) {
+		if changes[kind] == nil {
+			delete(wording, kind)
+			continue
+		}
+		compiled, err := changes[kind].compile(g.eventKind(kind))
+		if err != nil {
+			return nil, fmt.Errorf("wording.%s: %w", kind, err)
+		}
+		wording[kind] = compiled
 	}
-	if p.Func == nil {
-		return p.expand(dst, e)
+	return wording, nil
+}
+
+// Wording returns w's phrases. The map must not be changed.
+func (w *World) Wording() Wording { return w.config.wording }
+
+// SetWording swaps the whole set of phrases. A kind that it leaves out gets the default one.
+func (w *World) SetWording(wording Wording) error { return w.reword(w.game.defaults.wording, wording) }
+
+// SetPhrase changes the wording of one kind; nil restores the default.
+func (w *World) SetPhrase(kind string, p *Phrase) error {
+	return w.reword(w.config.wording, Wording{kind: p})
+}
+
+func (w *World) reword(base, changes Wording) error {
+	changes = maps.Clone(changes)
+	for kind, p := range changes {
+		changes[kind] = cmp.Or(p, w.game.defaults.wording[kind])
 	}
-	frozen := w.frozen
-	defer func() { w.frozen = frozen }()
-	w.frozen = true
-	return p.Func(dst, *e)
+	wording, err := w.game.reword(base, changes)
+	if err != nil {
+		return err
+	}
+	return w.configure(func(c *config) { c.wording = wording })
 }
 
 // Text words e as its world's wording stands now. It is "" if the kind is hidden.
 func (e Event) Text() (string, error) {
+	w := e.w
+	needsState := e.kind == w.game.finish || e.kind == w.game.step || e.kind == w.game.roster
+	isHappening := w.Busy() && e.time == w.Time()
 	var text []byte
-	if g := e.w.game; e.kind != g.finish && e.kind != g.step && e.kind != g.roster || e.w.Busy() && e.time == e.w.time {
-		text, err := e.w.appendText(nil, &e)
-		return string(text), cmp.Or(err, e.w.Spend(len(text)/16))
+	var err error
+	if needsState && !isHappening {
+		err = w.visit(func(v *visit) { text = v.appendText(nil, &e) })
+	} else {
+		text, err = w.appendText(nil, &e)
 	}
-	err := e.w.tour(func(t *tour) { text = t.appendText(nil, &e) })
-	return string(text), cmp.Or(err, e.w.Spend(len(text)/16))
+	return string(text), cmp.Or(err, w.Spend(len(text)/16))
+}
+
+// appendText words e from the state that the world shows.
+func (w *World) appendText(dst []byte, e *Event) ([]byte, error) {
+	p := w.config.wording[e.kind.Name]
+	switch {
+	case e.emitted != nil && e.emitted.hasText && (p == nil || w.game.IsBuiltin(e.kind.Name, p)):
+		return append(dst, e.emitted.text...), nil
+	case p.hidden():
+		return dst, nil
+	case p.Func == nil:
+		return p.expand(dst, e)
+	}
+	mode := w.mode
+	defer func() { w.mode = mode }()
+	w.mode = viewing
+	return p.Func(dst, *e)
 }
 
 // appendText words e from the state that it belongs to.
-func (t *tour) appendText(dst []byte, e *Event) []byte {
-	if t.w.config.wording[e.kind.Name].hidden() {
-		t.goHome()
+func (v *visit) appendText(dst []byte, e *Event) []byte {
+	if v.w.config.wording[e.kind.Name].hidden() {
+		v.showPresent()
 	} else {
-		t.goToEvent(e)
+		v.showStateOf(e)
 	}
-	dst, err := t.w.appendText(dst, e)
-	t.w.must(err)
+	dst, err := v.w.appendText(dst, e)
+	must(err)
 	return dst
 }

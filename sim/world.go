@@ -6,36 +6,40 @@ import (
 	"io"
 	"math/bits"
 
-	"simrepl/sim/cow"
+	"simrepl/sim/internal/data"
 )
 
-// A World is one run of a Game. Make one with Game.New or Game.Load.
+// A World is one run of a Game. Make one with [Game.New] or [Game.Load].
 type World struct {
 	Settings
 
 	// Handle is for the use of whoever wraps the world. A fork starts with none.
 	Handle any
 
-	game *Game
-	state
-	log     eventLog
-	history history
-
+	game     *Game
+	now      *Step   // the present, or the time that is being visited
 	config   *config // the rules, handlers and wording as last assigned
-	active   *config // whose rules are in force: the same, except during a step
-	values   [maxRules]float64
-	replaced uint32 // a bit for each function rule that active replaces
+	log      eventLog
+	recorder recorder
+	data     *data.Space
 
-	activity
-	changes int    // made between steps; never rewound
-	worked  int    // work reported to the Meter
-	unspent int    // work not yet reported to the Meter
-	pending []byte // transcript not yet written to Output
-	scratch []byte
+	mode    mode
+	calling *origin // the innermost replaced rule or handler that is running
 
-	lastBody, lastTable uint64 // serial numbers; never rewound, so never reused
-	dataViews           map[Body]*Data
+	lastSerial uint32 // of a body; never rewound, so never reused
+	changes    int    // made between steps; never rewound
+	pending    []byte // transcript that waits for its step to be whole
+	scratch    []byte
 }
+
+// A mode says what the world is being used for.
+type mode uint8
+
+const (
+	live      mode = iota // steps and edits are real
+	viewing               // it is being worded or drawn, and must not change
+	replaying             // steps of the past are being run again: their events are logged already
+)
 
 // Settings connects a world to the program around it. A fork starts with its parent's.
 type Settings struct {
@@ -54,102 +58,51 @@ type Meter interface {
 	Spend(units int) error
 }
 
-// state is everything that a rewind puts back, with its caches.
-type state struct {
-	clock
-	engine Engine
-	bodies []*bodyTable
-	stores []cow.Store
-}
-
-// clock is the part of the state that is saved by value.
-type clock struct {
-	time    int
-	started bool   // time 0 has been done
-	outcome string // of the finish event, until the world goes on
-	events  int    // how much of the log has happened
-	edits   int    // how many checkpoints of edits made between steps led here
-	renamed bool   // some body has a former name
-	random  uint64
-	data    *table
-}
-
-// tick orders the states of a run: 0 is before time 0 was done, and t+1 is after time t.
-func (c *clock) tick() int {
-	if c.started {
-		return c.time + 1
+// Spend reports units of work to the Meter, if there is one, and returns its error.
+func (s *Settings) Spend(units int) error {
+	if s.Meter == nil {
+		return nil
 	}
-	return 0
-}
-
-// activity is what the world is in the middle of.
-type activity struct {
-	stepping  bool
-	ticked    bool    // the step has moved the time on
-	closing   bool    // the game has done its part of the step
-	replaying bool    // the step is a native one from the past: its events are logged already
-	frozen    bool    // the world is being looked at and must not change
-	scripted  bool    // replaying this step would not give the same result
-	calling   *origin // the innermost replaced rule or handler that is running
+	return s.Meter.Spend(units)
 }
 
 // New returns a world at time 0 with no bodies.
 func (g *Game) New() *World {
-	w := &World{game: g, config: g.defaults}
-	w.history.budget, w.history.edited = DefaultHistoryBudget, true
-	w.newState()
-	w.activate(g.defaults)
+	w := &World{game: g, config: g.defaults, recorder: newRecorder()}
+	w.now = newStep(w, g.defaults)
+	w.data = data.NewSpace(dataHost{w})
 	return w
-}
-
-func (w *World) newState() {
-	w.state = state{bodies: make([]*bodyTable, len(w.game.Bodies))}
-	for i, kind := range w.game.Bodies {
-		bodies := &bodyTable{kind: kind}
-		w.bodies[i], w.stores = bodies, append(w.stores, &bodies.rows, &bodies.states, &bodies.extras)
-	}
-	w.engine = w.game.NewEngine(w)
-	w.stores = append(w.stores, w.engine.Stores()...)
 }
 
 // Game returns the description of w's game.
 func (w *World) Game() *Game { return w.game }
 
-// Engine returns the game's own part of w. It is for the game's package.
-func (w *World) Engine() Engine { return w.engine }
-
 // Time returns the number of steps done.
-func (w *World) Time() int { return w.time }
+func (w *World) Time() int { return w.now.time }
 
 // Started reports whether time 0 has been done.
-func (w *World) Started() bool { return w.started }
-
-// Finished reports whether the last step ended the run. Unlike Done, it stays
-// true after an edit that gives the world more to do.
-func (w *World) Finished() bool { return w.outcome != "" }
+func (w *World) Started() bool { return w.now.started }
 
 // Done reports whether the run has ended and there is nothing left to do.
-func (w *World) Done() bool {
-	return (w.outcome != "" || w.closing) && w.engine.Outcome() != ""
-}
+func (w *World) Done() bool { return w.Outcome() != "" }
 
 // Outcome returns one of the game's Outcomes, or "" unless the world is Done.
 func (w *World) Outcome() string {
-	if !w.Done() {
+	if w.now.outcome == "" && w.now.phase != closing {
 		return ""
 	}
-	return w.engine.Outcome()
+	return w.game.Outcome(w.now)
 }
 
 // Busy reports whether w is in a step, a rule, a handler or a visit.
-func (w *World) Busy() bool { return w.stepping || w.frozen || w.calling != nil }
+func (w *World) Busy() bool { return w.now.phase != idle || w.mode != live || w.calling != nil }
 
 // ErrReadOnly is the error of a change to a world that is being worded or drawn.
 var ErrReadOnly = errors.New("the world is read-only while it is being worded or drawn")
 
 // mayChange returns the reason that w cannot be changed now, if there is one.
 func (w *World) mayChange() error {
-	if w.frozen {
+	if w.mode == viewing {
 		return ErrReadOnly
 	}
 	if w.Guard != nil {
@@ -164,9 +117,13 @@ func (w *World) mayMove(verb string) error {
 		return err
 	}
 	if w.Busy() {
-		return fmt.Errorf("cannot %s a world from inside one of its rules or handlers", verb)
+		return errBusy(verb)
 	}
 	return nil
+}
+
+func errBusy(verb string) error {
+	return fmt.Errorf("cannot %s a world from inside one of its rules or handlers", verb)
 }
 
 // edit must precede every change that a replay would not make by itself.
@@ -174,73 +131,14 @@ func (w *World) edit() error {
 	if err := w.mayChange(); err != nil {
 		return err
 	}
-	if w.stepping {
-		w.scripted = true
-		return nil
-	}
-	if w.changes++; !w.history.edited {
-		w.discardFuture()
-		w.history.edited = true
-	}
-	return nil
-}
-
-// Changes returns a count that grows whenever w, or one of its rules, handlers or
-// phrases, is changed between steps. A rewind does not take it back.
-func (w *World) Changes() int { return w.changes }
-
-// A failure unwinds an engine to the World method that called it.
-type failure struct{ err error }
-
-// Fail abandons the step or function that an Engine is in. It does not return.
-func (w *World) Fail(err error) { panic(failure{err}) }
-
-// attempt runs do, and returns the error that it gave to Fail. If do fails or
-// panics, undo is called first.
-func attempt(do, undo func()) (err error) {
-	defer func() {
-		if thrown := recover(); thrown != nil {
-			undo()
-			failed, ok := thrown.(failure)
-			if !ok {
-				panic(thrown)
-			}
-			err = failed.err
+	if w.now.phase == idle {
+		w.changes++
+		if !w.recorder.dirty {
+			w.discardFuture()
 		}
-	}()
-	do()
+	}
+	w.recorder.dirty = true
 	return nil
-}
-
-func (w *World) must(err error) {
-	if err != nil {
-		w.Fail(err)
-	}
-}
-
-// Work tells the world that its Engine did units of work, about one for each
-// body or pair handled. It fails if the Meter says to stop.
-func (w *World) Work(units int) {
-	const batch = 64
-	if w.unspent += units; w.unspent >= batch {
-		w.reportWork()
-	}
-}
-
-func (w *World) reportWork() {
-	units := w.unspent
-	w.unspent = 0
-	w.worked += units
-	w.history.work += units
-	w.must(w.Spend(units))
-}
-
-// Spend reports units of work to the Meter, and returns its error.
-func (w *World) Spend(units int) error {
-	if w.Meter == nil {
-		return nil
-	}
-	return w.Meter.Spend(units)
 }
 
 // Seed restarts the world's random generator.
@@ -248,7 +146,7 @@ func (w *World) Seed(seed int64) error {
 	if err := w.edit(); err != nil {
 		return err
 	}
-	w.random = uint64(seed)
+	w.now.random = uint64(seed)
 	return nil
 }
 
@@ -257,7 +155,30 @@ func (w *World) Random() (uint64, error) {
 	if err := w.edit(); err != nil {
 		return 0, err
 	}
-	w.random += 0xa0761d6478bd642f // the wyrand generator
-	high, low := bits.Mul64(w.random, w.random^0xe7037ed1a0b428db)
+	w.now.random += 0xa0761d6478bd642f // the wyrand generator
+	high, low := bits.Mul64(w.now.random, w.now.random^0xe7037ed1a0b428db)
 	return high ^ low, nil
+}
+
+// Fork returns an independent copy of w, with its history, rules, handlers,
+// wording and settings. The two share what neither has changed.
+func (w *World) Fork() (*World, error) {
+	if w.Busy() {
+		return nil, errBusy("fork")
+	}
+	twin := w.game.New()
+	twin.become(w)
+	return twin, nil
+}
+
+func (w *World) become(other *World) {
+	other.recordEdits()
+	w.Settings = other.Settings
+	w.config = other.config
+	w.recorder = other.recorder.clone()
+	w.lastSerial = max(w.lastSerial, other.lastSerial)
+	w.data.Inherit(other.data)
+	w.log.become(&other.log)
+	w.now.load(other.recorder.saveAside(other.now), other.now)
+	w.now.enforce(w.config)
 }

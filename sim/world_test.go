@@ -9,6 +9,7 @@ import (
 	"simrepl/sim/birds"
 	"simrepl/sim/geom"
 	st "simrepl/sim/internal/simtest"
+	"simrepl/sim/param"
 )
 
 // meadow is a world in which Swift pops Ham at time 8 and stops, and Tern leaves at time 18.
@@ -37,7 +38,7 @@ func TestFieldsAreChecked(t *testing.T) {
 		{"x", 2e15, "bird.x: 2000000000000000 is past the limit of ±1e15"},
 		{"speed", -1, "bird.speed: got -1, want 0 or more"},
 		{"state", "left", "bird.state: this field is read-only"},
-		{"name", sim.Foreign("function"), "bird.name: got function, want string"},
+		{"name", param.Foreign("function"), "bird.name: got function, want string"},
 	} {
 		st.Refused(t, swift.Set(c.field, c.value), c.want)
 	}

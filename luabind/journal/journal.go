@@ -131,7 +131,7 @@ func (j *Journal) Attempt(script luabind.Script) error {
 	before := j.snapshot()
 	var restores []func()
 	for _, state := range before.worlds {
-		restore, err := state.world.Backup()
+		restore, err := state.world.History().Backup()
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"simrepl/luabind"
 	"simrepl/luabind/sandbox/syntax"
 	"simrepl/sim"
+	"simrepl/sim/param"
 )
 
 // A record is one statement of the saved script.
@@ -168,7 +169,7 @@ func addCalls(w *sim.World) (calls string, small bool) {
 
 // addCall returns the call that adds a body like b. It leaves out the fields that follow from others.
 func addCall(b sim.Body) string {
-	isOutline := func(f *sim.Field) bool { return f.Places && f.Type == sim.Points }
+	isOutline := func(f *sim.Field) bool { return f.Places && f.Type == param.Points }
 	hasOutline := slices.ContainsFunc(b.Kind().Fields, isOutline)
 	var fields []string
 	for _, f := range b.Kind().Fields {

@@ -79,7 +79,7 @@ func (j *Journal) snapshot() *snapshot {
 		default:
 			if w, ok := j.runtime.World(holder); ok {
 				s.worlds = append(s.worlds, worldState{
-					world: w, name: name, time: w.Time(), edits: w.Changes(),
+					world: w, name: name, time: w.Time(), edits: w.History().Changes(),
 					quiet: w.Quiet, onStep: w.Handlers()["step"],
 				})
 			}

@@ -5,50 +5,47 @@ import (
 
 	"simrepl/sim"
 	"simrepl/sim/decimal"
-	"simrepl/sim/geom"
+	"simrepl/sim/param"
 	"simrepl/sim/words"
 )
 
-const eventCollide sim.EventID = 0
+// Whose vertex was found in the other asteroid.
+const (
+	ownerA = iota
+	ownerB
+	noOwner
+)
 
-// vertexOwners says whose vertex was found in the other asteroid.
-var vertexOwners = []string{"a", "b", "neither"}
+var vertexOwners = []string{ownerA: "a", ownerB: "b", noOwner: "neither"}
 
-func events() []*sim.EventKind {
-	return []*sim.EventKind{eventCollide: {
-		Name: "collide", Explain: explainCollide, Public: 4,
-		Doc: "two asteroids begin to collide; nx, ny is the unit vector from a's center to b's, or 0, 0 if they share a center",
-		Fields: []sim.Param{
-			sim.BodyParam("a", "asteroid"), sim.BodyParam("b", "asteroid"), {Name: "nx"}, {Name: "ny"},
-			{Name: "a_x"}, {Name: "a_y"}, {Name: "b_x"}, {Name: "b_y"},
-			{Name: "vertex_of", Type: sim.Choice, Choices: vertexOwners}, {Name: "vertex_x"}, {Name: "vertex_y"},
-		},
-	}}
-}
-
-// witness returns a vertex of one asteroid that is in the other, and its position in vertexOwners.
-func (g *engine) witness(a, b int) (owner float64, vertex geom.Point) {
-	outlines := [2]geom.Placed{g.placed(a), g.placed(b)}
-	for i, outline := range outlines {
-		if at, ok := outline.VertexIn(outlines[1-i]); ok {
-			return float64(i), outline.Shape.Vertices()[at].Add(outline.Offset)
-		}
-	}
-	return 2, geom.Point{}
+var collideEvent = &sim.EventKind{
+	Name: "collide", Explain: explainCollide,
+	Doc: "two asteroids begin to collide; " +
+		"nx, ny is the unit vector from a's center to b's, or 0, 0 if they share a center",
+	Fields: []sim.EventField{
+		sim.Subject("a", "asteroid"), sim.Subject("b", "asteroid"),
+		sim.Given(sim.Number("nx", "")), sim.Given(sim.Number("ny", "")),
+	},
+	Details: []sim.EventField{
+		sim.After("a_x", "a.x"), sim.After("a_y", "a.y"),
+		sim.After("b_x", "b.x"), sim.After("b_y", "b.y"),
+		sim.Given(param.Param{Name: "vertex_of", Type: param.Choice, Choices: vertexOwners}),
+		sim.Given(sim.Number("vertex_x", "")), sim.Given(sim.Number("vertex_y", "")),
+	},
 }
 
 func explainCollide(e sim.Event) sim.Reason {
-	poker, poked := e.Name("a"), e.Name("b")
-	reason := sim.Reason{What: poker + " collides with " + poked, Rule: "collides", Also: []string{"move"}}
+	owner, other := e.Name("a"), e.Name("b")
+	reason := sim.Reason{What: owner + " collides with " + other, Rule: "collides", Also: []string{"move"}}
 	switch e.Get("vertex_of") {
-	case "neither":
+	case vertexOwners[noOwner]:
 		reason.Because = "their edges cross, though no vertex of either is in the other"
 		return reason
-	case "b":
-		poker, poked = poked, poker
+	case vertexOwners[ownerB]:
+		owner, other = other, owner
 	}
 	reason.Because = fmt.Sprintf("the vertex (%s,%s) of %s is inside %s or on its boundary",
-		decimal.Plain(e.Number("vertex_x")), decimal.Plain(e.Number("vertex_y")), poker, poked)
+		decimal.Plain(e.Number("vertex_x")), decimal.Plain(e.Number("vertex_y")), owner, other)
 	return reason
 }
 
@@ -56,7 +53,7 @@ func explainFinish(e sim.Event) string {
 	if e.Get("outcome") == collided {
 		return "there was a collision, and stop_on_collision is true"
 	}
-	return fmt.Sprintf("time %d >= max_steps %s", e.Time(), decimal.Plain(e.Value(ruleMaxSteps)))
+	return sim.ExplainMaxSteps(e, maxSteps)
 }
 
 func wordings() map[string]sim.Wording {

@@ -10,22 +10,20 @@ func look() *scene.Look {
 	return &scene.Look{Title: "Asteroids", YUp: true, Field: field, Paint: paint, Mark: mark}
 }
 
-func outlineOf(b sim.Body) geom.Placed { return engineOf(b.World()).placed(b.ID()) }
-
 // field returns the frame that the rules width and height give. Space has no
 // walls, so while they are unchanged, asteroids that start far outside that
 // frame, or in a speck of it, get one that fits them.
 func field(w *sim.World) geom.Box {
 	frame := scene.RuleField(w)
-	_, widthChanged := w.RuleValue(w.Game().Rules[ruleWidth])
-	_, heightChanged := w.RuleValue(w.Game().Rules[ruleHeight])
+	_, widthChanged := w.RuleValue(width)
+	_, heightChanged := w.RuleValue(height)
 	if widthChanged || heightChanged || w.Len(Asteroid) == 0 {
 		return frame
 	}
 	var starts geom.Box
 	outside := 0
 	for b := range w.Bodies(Asteroid) {
-		shape := outlineOf(b).Shape
+		shape := Outline(b).Shape
 		start := geom.Placed{Shape: shape, Offset: b.Start().Sub(shape.Center())}.Bounds()
 		if !start.Touches(frame) {
 			outside++
@@ -45,7 +43,7 @@ func field(w *sim.World) geom.Box {
 
 func paint(w *sim.World, s *scene.Scene) {
 	for b := range w.Moving() {
-		outline := outlineOf(b)
+		outline := Outline(b)
 		if !outline.Bounds().Touches(s.Field) {
 			s.OutOfView++
 			continue

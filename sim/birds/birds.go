@@ -4,7 +4,7 @@ package birds
 import (
 	"simrepl/sim"
 	"simrepl/sim/geom"
-	"simrepl/sim/records"
+	"simrepl/sim/param"
 )
 
 // The kinds of body.
@@ -33,36 +33,38 @@ const (
 )
 
 // Game describes CS1 Birds.
-var Game = sim.Define(&sim.Game{
-	Name:          "birds",
-	Doc:           "CS1 Birds: birds fly one after another and pop the pigs they touch",
-	Bodies:        []*sim.BodyKind{Bird: birdKind(), Pig: pigKind()},
-	Rules:         rules(),
-	Events:        events(),
-	Outcomes:      []string{birdsWin, pigsWin},
+var Game = sim.MustDefine(&sim.Game{
+	Name:   "birds",
+	Doc:    "CS1 Birds: birds fly one after another and pop the pigs they touch",
+	Bodies: []*sim.BodyKind{Bird: birdKind(), Pig: pigKind()},
+	Fields: []*sim.WorldField{birdInFlightField()},
+	Stores: []sim.AnyStore{birds, pigs, turns, nearby},
+	Files: []*sim.File{
+		{Kind: Bird, Columns: sim.Columns("name", "x", "y", "radius", "dx", "dy")},
+		{Kind: Pig, Columns: sim.Columns("name", "x", "y", "radius"), AfterPrompt: "\n"},
+	},
+	Rules: []*sim.Rule{
+		width, height, gravity, minSpeed, maxFlight, popDXFactor, popDYFactor, launchDelay,
+		&move.Rule, &strike.Rule, &hits.Rule, &deflect.Rule, &tooSlow.Rule, &outside.Rule,
+	},
+	Events:   []*sim.EventKind{startEvent, popEvent, stopEvent, leaveEvent},
+	Outcomes: []string{birdsWin, pigsWin},
+	Wordings: wordings(),
+	Look:     look(),
+
+	Start:         launch,
+	Resume:        launch, // an edit may have made a bird due
+	Step:          step,
+	Outcome:       outcome,
 	ExplainFinish: explainFinish,
-	Wordings:      wordings(),
-	Files:         []*sim.File{birdsFile(), pigsFile()},
-	Look:          look(),
-	NewEngine:     newEngine,
-	Fields: []*sim.WorldField{{
-		Param: sim.Param{Name: "bird", Type: sim.BodyRef, Of: "bird", Optional: true, Doc: "the bird in flight, or nil"},
-		Get: func(w *sim.World) any {
-			if b, ok := InFlight(w); ok {
-				return b
-			}
-			return nil
-		},
-	}},
+	Loaded:        refreshNearby,
 })
 
-// InFlight returns the bird that is flying, if one is.
-func InFlight(w *sim.World) (sim.Body, bool) {
-	if id := engineOf(w).play.Value.flying; id != nobody {
-		return w.Body(Bird, id), true
-	}
-	return sim.Body{}, false
-}
+var (
+	birds = sim.NewColumn(Bird, bird{})
+	pigs  = sim.NewColumn(Pig, circle{}).OnAssign(notePigMoved)
+	turns = sim.NewVariable(turn{bird: sim.None, goneAt: -1})
+)
 
 // A circle is all of a pig, and most of a bird.
 type circle struct {
@@ -75,89 +77,72 @@ type bird struct {
 	velocity geom.Point
 }
 
-func readBird(b sim.Body) *bird  { return engineOf(b.World()).birds.At(b.ID()) }
-func editBird(b sim.Body) *bird  { return engineOf(b.World()).birds.Edit(b.ID()) }
-func readPig(b sim.Body) *circle { return engineOf(b.World()).pigs.At(b.ID()) }
-func editPig(b sim.Body) *circle { return engineOf(b.World()).editPig(b.ID()) }
-
-func circleFields(read, edit func(sim.Body) *circle) []*sim.Field {
-	return []*sim.Field{
-		sim.NumberField(sim.Param{Name: "x", Doc: "the x of its center"}, read, edit, func(c *circle) *float64 { return &c.center.X }),
-		sim.NumberField(sim.Param{Name: "y", Doc: "the y of its center; y points up"}, read, edit, func(c *circle) *float64 { return &c.center.Y }),
-		sim.NumberField(sim.Param{Name: "radius", Bound: sim.Positive, Doc: "its size"}, read, edit, func(c *circle) *float64 { return &c.radius }),
-	}
+// A turn says which bird is flying, and which is next.
+type turn struct {
+	bird   int // or sim.None
+	flown  int // steps since it started
+	goneAt int // when the last bird went, or -1
+	next   int // no bird before this one is waiting
 }
+
+var (
+	centerX = sim.Coordinate("x", "the x of its center")
+	centerY = sim.Coordinate("y", "the y of its center; y points up")
+	radius  = param.Param{
+		Name: "radius", Type: param.Number, Positive: true, Doc: "its size", Aliases: []string{"r", "rad", "size"},
+	}
+)
 
 func birdKind() *sim.BodyKind {
 	return &sim.BodyKind{
-		Name: "bird", Plural: "birds", Doc: "a circle that flies when its turn comes",
+		Name: "bird", Doc: "a circle that flies when its turn comes",
 		Example: `w:add_bird{name = "Swift", x = 100, y = 500, radius = 15, dx = 9, dy = 1}`,
 		States:  []string{Waiting: "waiting", Flying: "flying", Stopped: "stopped", Left: "left"},
 		Moves:   true, Moving: Flying,
-		Fields: append(
-			circleFields(func(b sim.Body) *circle { return &readBird(b).circle }, func(b sim.Body) *circle { return &editBird(b).circle }),
-			sim.NumberField(sim.DX, readBird, editBird, func(b *bird) *float64 { return &b.velocity.X }),
-			sim.NumberField(sim.DY, readBird, editBird, func(b *bird) *float64 { return &b.velocity.Y }),
-		),
-		Methods: []*sim.Function{popMethod()},
+		Fields: []*sim.Field{
+			birds.Field(centerX, func(b *bird) *float64 { return &b.center.X }),
+			birds.Field(centerY, func(b *bird) *float64 { return &b.center.Y }),
+			birds.Field(radius, func(b *bird) *float64 { return &b.radius }),
+			birds.Field(sim.DX, func(b *bird) *float64 { return &b.velocity.X }),
+			birds.Field(sim.DY, func(b *bird) *float64 { return &b.velocity.Y }),
+		},
+		Methods: []*sim.Function{popMethod.Builtin},
+		Removing: func(s *sim.Step, id int) {
+			if s.State(Bird, id) == Flying {
+				endTurn(s)
+			}
+		},
 	}
 }
 
 func pigKind() *sim.BodyKind {
 	return &sim.BodyKind{
-		Name: "pig", Plural: "pigs", Doc: "a circle that waits to be popped",
+		Name: "pig", Doc: "a circle that waits to be popped",
 		Example: `w:add_pig{name = "Truffle", x = 700, y = 560, radius = 30}`,
 		States:  []string{Alive: "alive", Popped: "popped"},
-		Fields:  circleFields(readPig, editPig),
-	}
-}
-
-func circleColumns() []records.Column {
-	return []records.Column{
-		{Name: "name", Type: records.Text},
-		sim.NumberColumn("x"),
-		sim.NumberColumn("y"),
-		{Name: "radius", Type: records.Number, Positive: true},
-	}
-}
-
-func loadCircle(r *records.Record) circle {
-	return circle{geom.Point{X: r.Numbers[1], Y: r.Numbers[2]}, r.Numbers[3]}
-}
-
-func (c *circle) save(b sim.Body, r *records.Record) {
-	r.Texts[0], r.Numbers[1], r.Numbers[2], r.Numbers[3] = b.Name(), c.center.X, c.center.Y, c.radius
-}
-
-func birdsFile() *sim.File {
-	return &sim.File{
-		Format: &records.Format{Name: "birds", Columns: append(circleColumns(), sim.NumberColumn("dx"), sim.NumberColumn("dy"))},
-		Prompt: "Enter the name of the birds file ==> ",
-		Kind:   Bird,
-		Load: func(w *sim.World, r *records.Record) error {
-			*editBird(w.NewBody(Bird, r.Texts[0])) = bird{loadCircle(r), geom.Point{X: r.Numbers[4], Y: r.Numbers[5]}}
-			return nil
-		},
-		Save: func(b sim.Body, r *records.Record) error {
-			readBird(b).save(b, r)
-			r.Numbers[4], r.Numbers[5] = b.Velocity().X, b.Velocity().Y
-			return nil
+		Fields: []*sim.Field{
+			pigs.Field(centerX, func(c *circle) *float64 { return &c.center.X }),
+			pigs.Field(centerY, func(c *circle) *float64 { return &c.center.Y }),
+			pigs.Field(radius, func(c *circle) *float64 { return &c.radius }),
 		},
 	}
 }
 
-func pigsFile() *sim.File {
-	return &sim.File{
-		Format:      &records.Format{Name: "pigs", Columns: circleColumns()},
-		Prompt:      "Enter the name of the pigs file ==> ",
-		AfterPrompt: "\n",
-		Kind:        Pig,
-		Load: func(w *sim.World, r *records.Record) error {
-			*editPig(w.NewBody(Pig, r.Texts[0])) = loadCircle(r)
-			return nil
-		},
-		Save: func(b sim.Body, r *records.Record) error {
-			readPig(b).save(b, r)
+// InFlight returns the bird that is flying, if one is.
+func InFlight(w *sim.World) (sim.Body, bool) {
+	if id := turns.Of(sim.StepOf(w)).bird; id != sim.None {
+		return w.Body(Bird, id), true
+	}
+	return sim.Body{}, false
+}
+
+func birdInFlightField() *sim.WorldField {
+	return &sim.WorldField{
+		Param: param.Param{Name: "bird", Type: param.Object, Of: "bird", Optional: true, Doc: "the bird in flight, or nil"},
+		Get: func(w *sim.World) any {
+			if b, ok := InFlight(w); ok {
+				return b
+			}
 			return nil
 		},
 	}

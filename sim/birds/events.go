@@ -7,34 +7,39 @@ import (
 	"simrepl/sim/decimal"
 )
 
-const (
-	eventStart sim.EventID = iota
-	eventPop
-	eventStop
-	eventLeave
-)
-
-const birdFields = 6
-
-// birdEvent returns a kind whose fields are those of a bird and then more, of which the first few are public.
-func birdEvent(name, doc string, explain func(sim.Event) sim.Reason, public int, more ...sim.Param) *sim.EventKind {
-	fields := []sim.Param{sim.BodyParam("bird", "bird"), {Name: "x"}, {Name: "y"}, {Name: "dx"}, {Name: "dy"}, {Name: "speed"}}
-	return &sim.EventKind{Name: name, Doc: doc, Explain: explain, Fields: append(fields, more...), Public: birdFields + public}
+var startEvent = &sim.EventKind{
+	Name: "start", Doc: "a bird starts to fly", Explain: explainStart,
+	Fields:  birdFields(),
+	Details: []sim.EventField{sim.Given(sim.PlainNumber("previous_gone", ""))},
 }
 
-func (g *engine) happen(event sim.EventID, id int, more ...float64) {
-	b := g.birds.At(id)
-	fields := [birdFields + 4]float64{float64(id), b.center.X, b.center.Y, b.velocity.X, b.velocity.Y, b.velocity.Length()}
-	g.w.Happen(event, append(fields[:birdFields], more...)...)
+var popEvent = &sim.EventKind{
+	Name: "pop", Doc: "a bird pops a pig; the numbers are those after the deflection", Explain: explainPop,
+	Fields: append(birdFields(), sim.Subject("pig", "pig")),
+	Details: []sim.EventField{
+		sim.Given(sim.Number("distance", "")),
+		sim.Before("radius", "bird.radius"),
+		sim.Before("pig_radius", "pig.radius"),
+	},
 }
 
-func events() []*sim.EventKind {
-	return []*sim.EventKind{
-		eventStart: birdEvent("start", "a bird starts to fly", explainStart, 0, sim.Param{Name: "previous_gone", Plain: true}),
-		eventPop: birdEvent("pop", "a bird pops a pig; the numbers are those after the deflection", explainPop, 1,
-			sim.BodyParam("pig", "pig"), sim.Param{Name: "distance"}, sim.Param{Name: "radius"}, sim.Param{Name: "pig_radius"}),
-		eventStop:  birdEvent("stop", "a bird stops", explainStop, 0, sim.Param{Name: "tired_after", Plain: true}),
-		eventLeave: birdEvent("leave", "a bird leaves the field", explainLeave, 0, sim.Param{Name: "radius"}),
+var stopEvent = &sim.EventKind{
+	Name: "stop", Doc: "a bird stops", Explain: explainStop,
+	Fields:  birdFields(),
+	Details: []sim.EventField{sim.Given(sim.PlainNumber("tired_after", ""))},
+}
+
+var leaveEvent = &sim.EventKind{
+	Name: "leave", Doc: "a bird leaves the field", Explain: explainLeave,
+	Fields:  birdFields(),
+	Details: []sim.EventField{sim.After("radius", "bird.radius")},
+}
+
+func birdFields() []sim.EventField {
+	return []sim.EventField{
+		sim.Subject("bird", "bird"),
+		sim.After("x", "bird.x"), sim.After("y", "bird.y"),
+		sim.After("dx", "bird.dx"), sim.After("dy", "bird.dy"), sim.After("speed", "bird.speed"),
 	}
 }
 
@@ -43,25 +48,29 @@ func explainStart(e sim.Event) sim.Reason {
 	if gone := e.Number("previous_gone"); gone >= 0 {
 		reason.Rule = "launch_delay"
 		reason.Because = fmt.Sprintf("pigs are left, and the bird before went at time %s, %s or more steps ago",
-			decimal.Plain(gone), decimal.Plain(e.Value(ruleLaunchDelay)))
+			decimal.Plain(gone), decimal.Plain(e.Value(launchDelay)))
 	}
 	return reason
 }
 
 func explainPop(e sim.Event) sim.Reason {
-	radius, pigRadius := e.Number("radius"), e.Number("pig_radius")
+	birdRadius, pigRadius := e.Number("radius"), e.Number("pig_radius")
+	distance := sim.Beside(e.Number("distance"), birdRadius+pigRadius)
 	return sim.Reason{
 		What: e.Name("bird") + " pops " + e.Name("pig"), Rule: "hits", Also: []string{"move", "deflect"},
-		Because: fmt.Sprintf("distance %s <= %s + %s", sim.Beside(e.Number("distance"), radius+pigRadius), decimal.Plain(radius), decimal.Plain(pigRadius)),
+		Because: fmt.Sprintf("distance %s <= %s + %s", distance, decimal.Plain(birdRadius), decimal.Plain(pigRadius)),
 	}
 }
 
 func explainStop(e sim.Event) sim.Reason {
-	what, limit := e.Name("bird")+" stops", e.Value(ruleMinSpeed)
+	what := e.Name("bird") + " stops"
 	if flown := e.Number("tired_after"); flown > 0 {
-		return sim.Reason{What: what, Rule: "max_flight", Because: fmt.Sprintf("steps flown %s >= %s", decimal.Plain(flown), decimal.Plain(e.Value(ruleMaxFlight)))}
+		because := fmt.Sprintf("steps flown %s >= %s", decimal.Plain(flown), decimal.Plain(e.Value(maxFlight)))
+		return sim.Reason{What: what, Rule: "max_flight", Because: because}
 	}
-	return sim.Reason{What: what, Rule: "too_slow", Because: fmt.Sprintf("speed %s <= %s", sim.Beside(e.Number("speed"), limit), decimal.Plain(limit))}
+	limit := e.Value(minSpeed)
+	because := fmt.Sprintf("speed %s <= %s", sim.Beside(e.Number("speed"), limit), decimal.Plain(limit))
+	return sim.Reason{What: what, Rule: "too_slow", Because: because}
 }
 
 func explainLeave(e sim.Event) sim.Reason {
@@ -78,10 +87,10 @@ func explainLeave(e sim.Event) sim.Reason {
 		reason.Because = below("x", x)
 	case y-r < 0:
 		reason.Because = below("y", y)
-	case x+r > e.Value(ruleWidth):
-		reason.Because = beyond("x", x, e.Value(ruleWidth))
+	case x+r > e.Value(width):
+		reason.Because = beyond("x", x, e.Value(width))
 	default:
-		reason.Because = beyond("y", y, e.Value(ruleHeight))
+		reason.Because = beyond("y", y, e.Value(height))
 	}
 	return reason
 }

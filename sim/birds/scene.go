@@ -11,10 +11,11 @@ func look() *scene.Look {
 }
 
 func radiusOf(b sim.Body) float64 {
+	s := sim.StepOf(b.World())
 	if b.Kind().ID() == Pig {
-		return readPig(b).radius
+		return pigs.At(s, b.ID()).radius
 	}
-	return readBird(b).radius
+	return birds.At(s, b.ID()).radius
 }
 
 // birdColor returns a bird's colour, which is never the pigs' green.

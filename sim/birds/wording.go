@@ -7,20 +7,24 @@ import (
 )
 
 func wordings() map[string]sim.Wording {
+	const (
+		handoutPop = "Time {time}: {bird} at ({x},{y}) pops {pig}\n" +
+			"Time {time}: {bird} at ({x},{y}) has (dx,dy) = ({dx},{dy})"
+		coursePop = "Time {time}: {bird} at location ({x},{y}) has popped {pig}\n" +
+			"Time {time}: {bird} at location ({x},{y}) now has (dx,dy) = ({dx},{dy})"
+	)
 	return map[string]sim.Wording{
-		sim.DefaultWording: wording(
-			"Time {time}: {bird} at ({x},{y}) pops {pig}\nTime {time}: {bird} at ({x},{y}) has (dx,dy) = ({dx},{dy})",
-			"All pigs are popped."),
-		"course": wording(
-			"Time {time}: {bird} at location ({x},{y}) has popped {pig}\nTime {time}: {bird} at location ({x},{y}) now has (dx,dy) = ({dx},{dy})",
-			"All pigs popped."),
+		sim.DefaultWording: wording(handoutPop, "All pigs are popped."),
+		"course":           wording(coursePop, "All pigs popped."),
 	}
 }
 
 func wording(pop, allPopped string) sim.Wording {
 	return sim.Wording{
 		"roster": {Func: func(dst []byte, e sim.Event) ([]byte, error) {
-			return sim.AppendRoster(append(sim.AppendRoster(dst, e.World(), Bird), '\n'), e.World(), Pig), nil
+			dst = sim.AppendRoster(dst, e.World(), Bird)
+			dst = append(dst, '\n')
+			return sim.AppendRoster(dst, e.World(), Pig), nil
 		}},
 		"start": {Template: "Time {time}: {bird} starts at ({x},{y})"},
 		"pop":   {Template: pop},
@@ -33,7 +37,8 @@ func wording(pop, allPopped string) sim.Wording {
 			dst = fmt.Appendf(dst, "Time %d: No more birds. The pigs win!\nRemaining pigs:", e.Time())
 			for pig := range e.World().Bodies(Pig) {
 				if pig.State() == Alive {
-					dst = append(append(dst, '\n'), pig.Name()...)
+					dst = append(dst, '\n')
+					dst = append(dst, pig.Name()...)
 				}
 			}
 			return dst, nil

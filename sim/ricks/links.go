@@ -4,159 +4,192 @@ import (
 	"fmt"
 
 	"simrepl/sim"
-	"simrepl/sim/spell"
+	"simrepl/sim/param"
 )
 
-// A link refers to a board. It is the board's id or, if negative, stands for
-// a name that no board had yet when it was given.
+// A link refers to a board. It is the board's id or, if negative, stands for a
+// name that no board had yet when it was given, so that a script can build a
+// world in any order.
 type link int32
 
-// linkField returns a field that takes a board or its name. Assigning nil gives it the fallback.
-func linkField(p sim.Param, get, fallback func(sim.Body) link, set func(sim.Body, link)) *sim.Field {
-	p.Type, p.Of = sim.Link, "board"
-	return &sim.Field{
-		Param: p,
-		Get: func(b sim.Body) any {
-			g := engineOf(b.World())
-			l := g.lookUp(get(b))
-			if l < 0 {
-				return g.boardName(l)
-			}
-			return g.w.Body(Board, int(l))
-		},
-		Prepare: checkLink,
-		Set: func(b sim.Body, to any) {
-			g := engineOf(b.World())
-			g.addUses(b, -1)
-			switch to := to.(type) {
-			case sim.Body:
-				set(b, link(to.ID()))
-			case string:
-				set(b, g.linkTo(to))
-			default:
-				set(b, fallback(b))
-			}
-			g.addUses(b, 1)
-		},
-	}
-}
+var (
+	awaited  = sim.NewRows[string]() // the names that the links -1, -2 and so on stand for
+	resolved = sim.NewVariable(0)    // how many of them no link stands for any more
+)
 
-func checkLink(b sim.Body, to any) (any, error) {
-	w := b.World()
-	switch to := to.(type) {
-	case sim.Body:
-		if to.State() == sim.Removed {
-			return nil, fmt.Errorf("%s was removed", to)
-		}
-	case string:
-		// A Rick who is in the step needs his boards now; anyone else can wait.
-		if _, ok := engineOf(w).find(to); !ok && w.Busy() && b.Valid() && b.Kind().ID() == Rick {
-			return nil, engineOf(w).unknownBoard(to)
-		}
-	}
-	return to, nil
-}
+func (l link) awaitedIndex() int { return int(-l - 1) }
 
-func (g *engine) find(name string) (link, bool) {
-	b, ok := other(sim.Body{}, g.w, Board, name)
-	return link(b.ID()), ok
-}
+func awaitedLink(index int) link { return link(-index - 1) }
 
-func (g *engine) linkTo(name string) link {
-	if l, ok := g.find(name); ok {
-		return l
+func linkTo(s *sim.Step, name string) link {
+	if id := s.Find(Board, name); id != sim.None {
+		return link(id)
 	}
-	g.awaited.Append(name)
-	return link(-g.awaited.Len())
+	names := awaited.Of(s)
+	names.Append(name)
+	return awaitedLink(names.Len() - 1)
 }
 
 // lookUp returns the id of the board that l refers to, or l itself if there is none yet.
-func (g *engine) lookUp(l link) link {
-	if l < 0 {
-		if found, ok := g.find(*g.awaited.At(int(-l - 1))); ok {
-			return found
-		}
+func (l link) lookUp(s *sim.Step) link {
+	if l >= 0 {
+		return l
+	}
+	if id := s.Find(Board, *awaited.Of(s).At(l.awaitedIndex())); id != sim.None {
+		return link(id)
 	}
 	return l
+}
+
+// check returns an error unless there is a board that l refers to.
+func (l link) check(s *sim.Step) error {
+	if l.lookUp(s) < 0 {
+		return s.NotFound(Board, l.name(s))
+	}
+	return nil
+}
+
+// id is lookUp for a board that must exist by now.
+func (l link) id(s *sim.Step) int {
+	if l < 0 {
+		return l.awaitedID(s)
+	}
+	return int(l)
+}
+
+func (l link) awaitedID(s *sim.Step) int {
+	if err := l.check(s); err != nil {
+		s.Fail(err)
+	}
+	return int(l.lookUp(s))
+}
+
+func (l link) name(s *sim.Step) string {
+	l = l.lookUp(s)
+	if l < 0 {
+		return *awaited.Of(s).At(l.awaitedIndex())
+	}
+	return s.Name(Board, int(l))
 }
 
 // renameAwaited keeps the links that found a board by its name leading to it under a new one.
-func (g *engine) renameAwaited(board link, name string) {
-	for i := g.play.Value.resolved; i < g.awaited.Len(); i++ {
-		if g.lookUp(link(-i-1)) == board {
-			*g.awaited.Edit(i) = name
+func renameAwaited(s *sim.Step, board link, name string) {
+	names := awaited.Of(s)
+	for i := *resolved.Of(s); i < names.Len(); i++ {
+		if awaitedLink(i).lookUp(s) == board {
+			*names.Edit(i) = name
 		}
 	}
 }
 
-func (g *engine) boardName(l link) string {
-	if l = g.lookUp(l); l < 0 {
-		return *g.awaited.At(int(-l - 1))
-	}
-	return g.w.Name(Board, int(l))
-}
-
-// follow is lookUp for a board that must exist by now.
-func (g *engine) follow(l link) link {
-	if l < 0 {
-		return g.followName(l)
-	}
-	return l
-}
-
-func (g *engine) followName(l link) link {
-	if l = g.lookUp(l); l < 0 {
-		g.w.Fail(g.unknownBoard(g.boardName(l)))
-	}
-	return l
-}
-
-func (g *engine) unknownBoard(name string) error {
-	var names []string
-	for b := range g.w.Bodies(Board) {
-		if b.State() != sim.Removed {
-			names = append(names, b.Name())
-		}
-	}
-	return fmt.Errorf("there is no board %q%s", name, spell.Hint(name, names))
-}
-
-// resolveEdges turns every name on an edge into its board, or returns the first that has none.
-func (g *engine) resolveEdges() (id, edge int, err error) {
-	for id := range g.boards.Len() {
-		for edge, l := range g.boards.At(id).edges {
-			if l >= 0 || g.w.State(Board, id) == sim.Removed {
-				continue
-			}
-			if l = g.lookUp(l); l < 0 {
-				return id, edge, g.unknownBoard(g.boardName(l))
-			}
-			g.boards.Edit(id).edges[edge] = l
-		}
-	}
-	return 0, 0, nil
-}
-
-// resolve turns every name that was awaited into its board, or fails.
-func (g *engine) resolve() {
-	if g.awaited.Len() == g.play.Value.resolved {
+// resolveLinks turns every name that was awaited into its board, or fails.
+func resolveLinks(s *sim.Step) {
+	if *resolved.Of(s) == awaited.Of(s).Len() {
 		return
 	}
-	w := g.w
-	if id, edge, err := g.resolveEdges(); err != nil {
-		w.Fail(fmt.Errorf("the %s edge of board %s: %w", edgeNames[edge], w.Name(Board, id), err))
-	}
-	for b := range w.Bodies(Rick) {
-		r := *readRick(b)
-		if r.home >= 0 && r.board >= 0 || b.State() == sim.Removed {
-			continue
+	for id := range s.Len(Board) {
+		if s.State(Board, id) != sim.Removed {
+			resolveEdges(s, id)
 		}
-		r.home, r.board = g.lookUp(r.home), g.lookUp(r.board)
-		if unknown := min(r.home, r.board); unknown < 0 {
-			w.Fail(fmt.Errorf("the Rick of %s: %w", b.Name(), g.unknownBoard(g.boardName(unknown))))
-		}
-		*editRick(b) = r
-		w.Rename(b, g.boardName(r.home))
 	}
-	g.play.Value.resolved = g.awaited.Len()
+	for id := range s.Len(Rick) {
+		if s.State(Rick, id) != sim.Removed {
+			resolveRick(s, id)
+		}
+	}
+	*resolved.Of(s) = awaited.Of(s).Len()
+}
+
+func resolveEdges(s *sim.Step, id int) {
+	if err := checkEdges(s, id); err != nil {
+		s.Fail(err)
+	}
+	for edge, l := range boards.At(s, id).edges {
+		if l < 0 {
+			boards.Edit(s, id).edges[edge] = l.lookUp(s)
+		}
+	}
+}
+
+func checkEdges(s *sim.Step, id int) error {
+	for edge, l := range boards.At(s, id).edges {
+		if err := l.check(s); err != nil {
+			return fmt.Errorf("the %s edge of board %s: %w", edgeNames[edge], s.Name(Board, id), err)
+		}
+	}
+	return nil
+}
+
+func resolveRick(s *sim.Step, id int) {
+	if r := ricks.At(s, id); r.home >= 0 && r.board >= 0 {
+		return
+	}
+	r := editRick(s, id)
+	r.home = r.home.lookUp(s)
+	r.board = r.board.lookUp(s)
+	if err := min(r.home, r.board).check(s); err != nil {
+		s.Fail(fmt.Errorf("the Rick of %s: %w", s.Name(Rick, id), err))
+	}
+	s.Rename(Rick, id, r.home.name(s))
+}
+
+// A linkField describes a field that takes a board or its name.
+type linkField struct {
+	param.Param
+	kind      sim.KindID // of the body that has the field
+	get       func(s *sim.Step, id int) link
+	set       func(s *sim.Step, id int, to link)
+	byDefault func(s *sim.Step, id int) link                // what assigning nil gives
+	check     func(s *sim.Step, id int, board string) error // a further test, or nil
+}
+
+func (f linkField) field() *sim.Field {
+	f.Type, f.Of = param.Link, "board"
+	return &sim.Field{
+		Param:     f.Param,
+		GetNumber: func(s *sim.Step, id int) float64 { return float64(f.get(s, id).id(s)) },
+		Get: func(s *sim.Step, id int) any {
+			l := f.get(s, id).lookUp(s)
+			if l < 0 {
+				return l.name(s)
+			}
+			return s.Body(Board, int(l))
+		},
+		Prepare: func(s *sim.Step, id int, to any) (any, error) { return to, f.checkTarget(s, id, to) },
+		Set:     f.assign,
+	}
+}
+
+func (f *linkField) checkTarget(s *sim.Step, id int, to any) error {
+	if f.check != nil {
+		if err := f.check(s, id, sim.LinkName(to)); err != nil {
+			return err
+		}
+	}
+	switch to := to.(type) {
+	case sim.Body:
+		if to.State() == sim.Removed {
+			return fmt.Errorf("%s was removed", to)
+		}
+	case string:
+		// A Rick who is in the step needs his boards now; anyone else can wait.
+		inStep := f.kind == Rick && id != sim.None && s.World().Busy()
+		if inStep && s.Find(Board, to) == sim.None {
+			return s.NotFound(Board, to)
+		}
+	}
+	return nil
+}
+
+func (f *linkField) assign(s *sim.Step, id int, to any) {
+	addUses(s, f.kind, id, -1)
+	switch to := to.(type) {
+	case sim.Body:
+		f.set(s, id, link(to.ID()))
+	case string:
+		f.set(s, id, linkTo(s, to))
+	default:
+		f.set(s, id, f.byDefault(s, id))
+	}
+	addUses(s, f.kind, id, 1)
 }

@@ -3,11 +3,11 @@
 package ricks
 
 import (
-	"fmt"
 	"slices"
 
 	"simrepl/sim"
 	"simrepl/sim/geom"
+	"simrepl/sim/param"
 )
 
 // The kinds of body.
@@ -33,35 +33,50 @@ const (
 	up
 	left
 	down
-	noEdge = -1
 )
 
 var edgeNames = []string{right: "right", up: "up", left: "left", down: "down"}
 
 // Game describes the Rickverse.
-var Game = sim.Define(&sim.Game{
-	Name:          "ricks",
-	Doc:           "the Rickverse: Ricks cross boards through portals until the Council catches them",
-	Bodies:        []*sim.BodyKind{Board: boardKind(), Rick: rickKind()},
-	Rules:         rules(),
-	Events:        events(),
-	Outcomes:      []string{allCaught, timeIsUp},
+var Game = sim.MustDefine(&sim.Game{
+	Name:   "ricks",
+	Doc:    "the Rickverse: Ricks cross boards through portals until the Council catches them",
+	Bodies: []*sim.BodyKind{Board: boardKind(), Rick: rickKind()},
+	Stores: []sim.AnyStore{boards, ricks, caught, awaited, resolved, visitors, uses},
+	Files:  []*sim.File{boardsFile(), ricksFile()},
+	Rules: []*sim.Rule{
+		width, height, maxSteps, captureFactor,
+		&move.Rule, &obstacles.Rule, &hits.Rule, &bounce.Rule, &edge.Rule, &clashes.Rule, &sendHome.Rule, &tooSlow.Rule,
+	},
+	Events:   []*sim.EventKind{crashEvent, portalEvent, clashEvent, captureEvent},
+	Outcomes: []string{allCaught, timeIsUp},
+	Wordings: wordings(),
+	Look:     look(),
+
+	Start:         resolveLinks,
+	Resume:        resolveLinks,
+	Step:          step,
+	Outcome:       outcome,
 	ExplainFinish: explainFinish,
-	Wordings:      wordings(),
-	Files:         []*sim.File{boardsFile(), ricksFile()},
-	Look:          look(),
-	NewEngine:     newEngine,
+	Loaded: func(s, _ *sim.Step) {
+		visitors.Of(s).close()
+		forgetUses(s)
+	},
 })
+
+var (
+	boards = sim.NewColumn(Board, board{gravity: 1, obstacles: new(obstacleList)})
+	ricks  = sim.NewColumn(Rick, rick{}).OnAssign(noteMoved)
+	caught = sim.NewRows[int32]() // in the order of capture
+)
 
 type board struct {
 	gravity   float64
 	portal    geom.Point
 	edges     [4]link
-	obstacles *obstacles
-	lanes     lanes // the obstacles', kept at hand
+	obstacles *obstacleList
+	strips    strips // the obstacles', kept at hand
 }
-
-func (b *board) setObstacles(o *obstacles) { b.obstacles, b.lanes = o, o.lanes }
 
 type rick struct {
 	at, velocity geom.Point
@@ -73,139 +88,109 @@ func (r *rick) square() geom.Box {
 	return geom.Box{Min: r.at, Max: r.at.Add(geom.Point{X: r.length, Y: r.length})}
 }
 
-func readBoard(b sim.Body) *board { return engineOf(b.World()).boards.At(b.ID()) }
-func editBoard(b sim.Body) *board { return engineOf(b.World()).boards.Edit(b.ID()) }
-func readRick(b sim.Body) *rick   { return engineOf(b.World()).ricks.At(b.ID()) }
-func editRick(b sim.Body) *rick   { return engineOf(b.World()).editRick(b.ID()) }
-
 func boardKind() *sim.BodyKind {
-	fields := []*sim.Field{{
-		Param:   sim.Param{Name: "name", Type: sim.Text, Doc: "its name, matched without regard to letter case"},
-		Get:     func(b sim.Body) any { return b.Name() },
-		Prepare: func(b sim.Body, name any) (any, error) { return name, checkRename(b, name.(string)) },
-		Set:     renameBoard,
-	},
-		sim.NumberField(sim.Param{Name: "gravity", Bound: sim.Positive, Optional: true, Plain: true, Doc: "divides the speed of a Rick who moves here; 1 if left out"},
-			readBoard, editBoard, func(b *board) *float64 { return &b.gravity }),
-		{
-			Param: sim.Param{Name: "portal", Type: sim.Point, Doc: "where Ricks arrive"},
-			Get:   func(b sim.Body) any { return readBoard(b).portal },
-			Set:   func(b sim.Body, p any) { editBoard(b).portal = p.(geom.Point) },
-		}}
-	for edge, name := range edgeNames {
-		fields = append(fields, linkField(
-			sim.Param{Name: name, Optional: true, Doc: "the board beyond this edge; itself if left out"},
-			func(b sim.Body) link { return readBoard(b).edges[edge] },
-			func(b sim.Body) link { return link(b.ID()) },
-			func(b sim.Body, to link) { editBoard(b).edges[edge] = to }))
+	name := &sim.Field{
+		Param:   param.Param{Name: "name", Type: param.Text, Doc: "its name, matched without regard to letter case"},
+		Get:     func(s *sim.Step, id int) any { return s.Name(Board, id) },
+		Prepare: func(s *sim.Step, id int, name any) (any, error) { return name, checkBoardName(s, id, name.(string)) },
+		Set:     func(s *sim.Step, id int, name any) { renameBoard(s, id, name.(string)) },
+	}
+	gravity := boards.Field(param.Param{
+		Name: "gravity", Type: param.Number, Positive: true, Optional: true, Plain: true, Aliases: []string{"g"},
+		Doc: "divides the speed of a Rick who moves here; 1 if left out",
+	}, func(b *board) *float64 { return &b.gravity })
+	portal := &sim.Field{
+		Param: param.Param{Name: "portal", Type: param.Point, Doc: "where Ricks arrive"},
+		Get:   func(s *sim.Step, id int) any { return boards.At(s, id).portal },
+		Set:   func(s *sim.Step, id int, p any) { boards.Edit(s, id).portal = p.(geom.Point) },
 	}
 	return &sim.BodyKind{
-		Name: "board", Plural: "boards", Doc: "a dimension, with a portal and four neighbours",
-		Example: `w:add_board{name = "attic", gravity = 2, portal = {500, 500}, left = w.boards[1], obstacles = {{620, 510}}}`,
-		States:  []string{"open"}, FoldNames: true, Hidden: true, CheckRemove: checkUnused,
-		Fields: append(fields, &sim.Field{
-			Param:   sim.Param{Name: "obstacles", Type: sim.Points, Optional: true, Doc: "the points that Ricks crash into"},
-			Get:     func(b sim.Body) any { return slices.Clip(readBoard(b).obstacles.points) },
-			Extend:  func(b sim.Body, p geom.Point) (any, error) { return readBoard(b).obstacles.with(p) },
-			Prepare: func(_ sim.Body, points any) (any, error) { return newObstacles(points.([]geom.Point)) },
-			Set: func(b sim.Body, o any) {
-				b.World().Retain(o.(*obstacles).cost)
-				editBoard(b).setObstacles(o.(*obstacles))
-			},
-		}),
+		Name: "board", Doc: "a dimension, with a portal and four neighbours",
+		Example: `w:add_board{name = "attic", gravity = 2, portal = {500, 500}, left = w.boards[1], ` +
+			`obstacles = {{620, 510}}}`,
+		States: []string{"open"}, FoldNames: true, Hidden: true,
+		Fields: []*sim.Field{
+			name, gravity, portal, edgeField(right), edgeField(up), edgeField(left), edgeField(down), obstaclesField(),
+		},
+		Added: func(s *sim.Step, id int) {
+			itself := link(id)
+			boards.Edit(s, id).edges = [4]link{itself, itself, itself, itself}
+			forgetUses(s)
+		},
+		CheckRemove: checkUnused,
+		Removing:    func(s *sim.Step, id int) { addUses(s, Board, id, -1) },
 	}
 }
 
-func rickKind() *sim.BodyKind {
-	number := func(p sim.Param, pick func(*rick) *float64) *sim.Field {
-		return sim.NumberField(p, readRick, editRick, pick)
-	}
-	home := linkField(sim.Param{Name: "home", Doc: "the board that he is native to"},
-		func(b sim.Body) link { return readRick(b).home }, nil, setHome)
-	home.Prepare = func(b sim.Body, to any) (any, error) {
-		if err := checkNoNative(b, b.World(), sim.LinkName(to)); err != nil {
-			return nil, err
-		}
-		return checkLink(b, to)
-	}
-	return &sim.BodyKind{
-		Name: "rick", Plural: "ricks", Doc: "a square that travels between boards",
-		Example: `w:add_rick{home = w:add_board{name = "cellar", portal = {80, 80}}, x = 100, y = 300, length = 8, dx = 30, dy = 12}`,
-		States:  []string{Free: "free", Caught: "caught"},
-		Moves:   true, Moving: Free, FoldNames: true, Region: "board",
-		Fields: []*sim.Field{
-			{
-				Param: sim.Param{Name: "name", Type: sim.Text, Doc: "the name of his home"},
-				Get:   func(b sim.Body) any { return engineOf(b.World()).boardName(readRick(b).home) },
-			},
-			home,
-			linkField(sim.Param{Name: "board", Optional: true, Doc: "the board that he is in; his home if left out"},
-				func(b sim.Body) link { return readRick(b).board },
-				func(b sim.Body) link { return readRick(b).home },
-				func(b sim.Body, to link) { editRick(b).board = to }),
-			number(sim.Param{Name: "x", Plain: true, Doc: "the x of his top-left corner"}, func(r *rick) *float64 { return &r.at.X }),
-			number(sim.Param{Name: "y", Plain: true, Doc: "the y of his top-left corner; y points down"}, func(r *rick) *float64 { return &r.at.Y }),
-			number(sim.Param{Name: "length", Plain: true, Bound: sim.Positive, Doc: "the side of his square"}, func(r *rick) *float64 { return &r.length }),
-			number(sim.DX, func(r *rick) *float64 { return &r.velocity.X }),
-			number(sim.DY, func(r *rick) *float64 { return &r.velocity.Y }),
+func edgeField(edge int) *sim.Field {
+	name := edgeNames[edge]
+	return linkField{
+		Param: param.Param{
+			Name: name, Optional: true, Aliases: []string{name + "board"},
+			Doc: "the board beyond this edge; itself if left out",
+		},
+		kind:      Board,
+		get:       func(s *sim.Step, id int) link { return boards.At(s, id).edges[edge] },
+		set:       func(s *sim.Step, id int, to link) { boards.Edit(s, id).edges[edge] = to },
+		byDefault: func(_ *sim.Step, id int) link { return link(id) },
+	}.field()
+}
+
+func obstaclesField() *sim.Field {
+	return &sim.Field{
+		Param: param.Param{Name: "obstacles", Type: param.Points, Optional: true, Doc: "the points that Ricks crash into"},
+		Get:   func(s *sim.Step, id int) any { return slices.Clip(boards.At(s, id).obstacles.points) },
+		Extend: func(s *sim.Step, id int, p geom.Point) (any, error) {
+			return boards.At(s, id).obstacles.with(p)
+		},
+		Prepare: func(_ *sim.Step, _ int, points any) (any, error) { return newObstacleList(points.([]geom.Point)) },
+		Set: func(s *sim.Step, id int, prepared any) {
+			list, b := prepared.(*obstacleList), boards.Edit(s, id)
+			b.obstacles = list
+			b.strips = list.strips
+			s.Retain(list.cost)
 		},
 	}
 }
 
-// other returns the body of a kind, other than b and not removed, that has the given name.
-func other(b sim.Body, w *sim.World, kind sim.KindID, name string) (sim.Body, bool) {
-	found, ok := w.FindKind(kind, name)
-	return found, ok && found != b && found.State() != sim.Removed
-}
-
-func checkBoardName(b sim.Body, w *sim.World, name string) error {
-	if twin, ok := other(b, w, Board, name); ok {
-		return fmt.Errorf("there is a board named %q already", twin.Name())
+func rickKind() *sim.BodyKind {
+	name := &sim.Field{
+		Param: param.Param{Name: "name", Type: param.Text, Doc: "the name of his home"},
+		Get:   func(s *sim.Step, id int) any { return ricks.At(s, id).home.name(s) },
 	}
-	return nil
-}
-
-func checkNoNative(b sim.Body, w *sim.World, home string) error {
-	if native, ok := other(b, w, Rick, home); ok {
-		return fmt.Errorf("board %q has a Rick already, and a board has one native Rick at most", native.Name())
+	homeOf := func(s *sim.Step, id int) link { return ricks.At(s, id).home }
+	home := linkField{
+		Param: param.Param{Name: "home", Doc: "the board that he is native to"},
+		kind:  Rick, get: homeOf, set: setHome, check: checkNoNative,
 	}
-	return nil
-}
-
-// nativeOf returns the Rick whose home is a board.
-func nativeOf(b sim.Body) (sim.Body, bool) {
-	native, ok := b.World().FindKind(Rick, b.Name())
-	return native, ok && engineOf(b.World()).lookUp(readRick(native).home) == link(b.ID())
-}
-
-// checkRename also refuses a name that would bring a board a second Rick, one who was waiting for it.
-func checkRename(b sim.Body, name string) error {
-	if err := checkBoardName(b, b.World(), name); err != nil || !b.Valid() {
-		return err
+	board := linkField{
+		Param: param.Param{Name: "board", Optional: true, Doc: "the board that he is in; his home if left out"},
+		kind:  Rick, byDefault: homeOf,
+		get: func(s *sim.Step, id int) link { return ricks.At(s, id).board },
+		set: func(s *sim.Step, id int, to link) { editRick(s, id).board = to },
 	}
-	if native, ok := nativeOf(b); ok && native.State() != sim.Removed {
-		return checkNoNative(native, b.World(), name)
+	x := sim.Coordinate("x", "the x of his top-left corner")
+	y := sim.Coordinate("y", "the y of his top-left corner; y points down")
+	x.Plain, y.Plain = true, true
+	length := param.Param{
+		Name: "length", Type: param.Number, Plain: true, Positive: true, Aliases: []string{"len", "size", "side"},
+		Doc: "the side of his square",
 	}
-	return nil
-}
-
-func renameBoard(b sim.Body, name any) {
-	w := b.World()
-	if name == b.Name() {
-		return
+	return &sim.BodyKind{
+		Name: "rick", Doc: "a square that travels between boards",
+		Example: `w:add_rick{home = w:add_board{name = "cellar", portal = {80, 80}}, ` +
+			`x = 100, y = 300, length = 8, dx = 30, dy = 12}`,
+		States: []string{Free: "free", Caught: "caught"},
+		Moves:  true, Moving: Free, FoldNames: true, Region: "board",
+		Fields: []*sim.Field{
+			name, home.field(), board.field(),
+			ricks.Field(x, func(r *rick) *float64 { return &r.at.X }),
+			ricks.Field(y, func(r *rick) *float64 { return &r.at.Y }),
+			ricks.Field(length, func(r *rick) *float64 { return &r.length }),
+			ricks.Field(sim.DX, func(r *rick) *float64 { return &r.velocity.X }),
+			ricks.Field(sim.DY, func(r *rick) *float64 { return &r.velocity.Y }),
+		},
+		Added:    func(s *sim.Step, _ int) { forgetUses(s) },
+		Removing: func(s *sim.Step, id int) { addUses(s, Rick, id, -1) },
 	}
-	if native, ok := nativeOf(b); ok {
-		w.Rename(native, name.(string))
-	}
-	engineOf(w).renameAwaited(link(b.ID()), name.(string))
-	w.Rename(b, name.(string))
-	engineOf(w).uses = nil
-}
-
-func setHome(b sim.Body, home link) {
-	r := editRick(b)
-	if r.home = home; r.length == 0 { // a new Rick starts at home
-		r.board = home
-	}
-	b.World().Rename(b, engineOf(b.World()).boardName(home))
 }

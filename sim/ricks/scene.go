@@ -25,15 +25,15 @@ func centerOf(corner geom.Point, length float64) geom.Point {
 }
 
 func locate(b sim.Body) scene.Spot {
-	g := engineOf(b.World())
-	r := readRick(b)
+	s := sim.StepOf(b.World())
+	r := ricks.At(s, b.ID())
 	spot := scene.Spot{
 		At:    centerOf(r.at, r.length),
-		Panel: int(g.lookUp(r.board)),
-		Color: boardColor(int(g.lookUp(r.home))),
+		Panel: int(r.board.lookUp(s)),
+		Color: boardColor(int(r.home.lookUp(s))),
 	}
 	if spot.Panel >= 0 {
-		spot.Speed = r.velocity.Length() / g.boards.At(spot.Panel).gravity
+		spot.Speed = r.velocity.Length() / boards.At(s, spot.Panel).gravity
 	}
 	return spot
 }
@@ -62,11 +62,11 @@ func paint(w *sim.World, s *scene.Scene) {
 }
 
 func paintBoard(b sim.Body, s *scene.Scene) {
-	g := engineOf(b.World())
-	board := readBoard(b)
+	now := sim.StepOf(b.World())
+	board := boards.At(now, b.ID())
 	sign := func(edge int) scene.Sign {
 		beyond := board.edges[edge]
-		return scene.Sign{Text: g.boardName(beyond), Color: boardColor(int(g.lookUp(beyond)))}
+		return scene.Sign{Text: beyond.name(now), Color: boardColor(int(beyond.lookUp(now)))}
 	}
 	color := boardColor(b.ID())
 	panel := scene.Panel{
@@ -93,8 +93,9 @@ func paintRick(b sim.Body, s *scene.Scene) {
 	if b.State() == sim.Removed || spot.Panel >= scene.MaxPanels {
 		return
 	}
+	square := ricks.At(sim.StepOf(b.World()), b.ID()).square()
 	shape := scene.Shape{
-		Kind: scene.Polygon, Points: scene.Corners(readRick(b).square()), Symbol: scene.Block, Panel: spot.Panel,
+		Kind: scene.Polygon, Points: scene.Corners(square), Symbol: scene.Block, Panel: spot.Panel,
 		Stroke: spot.Color.In(scene.Deep), Fill: spot.Color, Heading: b.Velocity(),
 		Label: b.Name(), Body: scene.Number(b),
 	}

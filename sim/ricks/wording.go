@@ -1,7 +1,7 @@
 package ricks
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 
 	"simrepl/sim"
@@ -20,58 +20,72 @@ const (
 	council     = " were caught by Transdimensional Council of Ricks"
 )
 
+var divider = strings.Repeat("-", 75) + "\n"
+
 func wordings() map[string]sim.Wording {
-	divider := strings.Repeat("-", 75)
-	return map[string]sim.Wording{
-		sim.DefaultWording: {
-			"roster": phrase(func(t *text, _ int) {
-				t.boards()
-				t.freeRicks("Time 0: ", (*text).status)
-			}),
-			"crash":   {Template: crashLine + "\tNew speed is ({dx},{dy})"},
-			"portal":  {Template: portalText},
-			"clash":   {Template: "Time {time}: Rick of {a} and Rick of {b} have collided in {board} board.\n" + bothHome},
-			"capture": {Template: captureText + "."},
-			"finish":  phrase(func(t *text, time int) { t.ending(time, "", "Rick's", (*text).location) }),
-		},
-		"course": {
-			"roster": phrase(func(t *text, _ int) {
-				t.boards()
-				t.add("\nAll Ricks\n")
-				t.freeRicks("Time 0: ", (*text).status)
-				t.add(divider, "\n\n")
-			}),
-			"crash":   {Template: crashLine + "\tNew speed is ({dx}, {dy})\n"},
-			"portal":  {Template: portalText + "\n"},
-			"clash":   {Template: "Time {time}: Rick of {a} collided with Rick of {b} in {board} board\n" + bothHome + "\n"},
-			"capture": {Template: captureText + " \n"},
-			"step": phrase(func(t *text, time int) {
-				if w := t.g.w; time%10 == 9 && !w.Finished() && !w.Done() {
-					t.add(divider, fmt.Sprintf("\nEnd of time %d: all free Ricks\n", time))
-					t.freeRicks("", (*text).status)
-					t.add(divider, "\n\n")
-				}
-			}),
-			"finish": phrase(func(t *text, time int) {
-				t.add(divider, "\n")
-				t.ending(time, "\n", "Ricks", (*text).status)
-				t.add(divider, "\n")
-			}),
-		},
+	return map[string]sim.Wording{sim.DefaultWording: handoutWording(), "course": courseWording()}
+}
+
+func handoutWording() sim.Wording {
+	return sim.Wording{
+		"roster": phrase(func(t *text) {
+			t.boards()
+			t.freeRicks("Time 0: ", t.status)
+		}),
+		"crash":   {Template: crashLine + "\tNew speed is ({dx},{dy})"},
+		"portal":  {Template: portalText},
+		"clash":   {Template: "Time {time}: Rick of {a} and Rick of {b} have collided in {board} board.\n" + bothHome},
+		"capture": {Template: captureText + "."},
+		"finish": phrase(func(t *text) {
+			t.add("Time ", strconv.Itoa(t.time), ": Simulation ended\n")
+			t.survivors(t.location)
+			t.captives("Rick's")
+		}),
 	}
 }
 
-// text builds the wordings that list bodies, in whole lines.
+func courseWording() sim.Wording {
+	return sim.Wording{
+		"roster": phrase(func(t *text) {
+			t.boards()
+			t.add("\nAll Ricks\n")
+			t.freeRicks("Time 0: ", t.status)
+			t.add(divider, "\n")
+		}),
+		"crash":   {Template: crashLine + "\tNew speed is ({dx}, {dy})\n"},
+		"portal":  {Template: portalText + "\n"},
+		"clash":   {Template: "Time {time}: Rick of {a} collided with Rick of {b} in {board} board\n" + bothHome + "\n"},
+		"capture": {Template: captureText + " \n"},
+		"step": phrase(func(t *text) {
+			if t.time%10 == 9 && !t.s.Finished() && !t.s.World().Done() {
+				t.add(divider, "End of time ", strconv.Itoa(t.time), ": all free Ricks\n")
+				t.freeRicks("", t.status)
+				t.add(divider, "\n")
+			}
+		}),
+		"finish": phrase(func(t *text) {
+			t.add(divider, "Time ", strconv.Itoa(t.time), ": Simulation ended\n\n")
+			t.survivors(t.status)
+			t.add("\n")
+			t.captives("Ricks")
+			t.add(divider)
+		}),
+	}
+}
+
+// A text builds a wording that lists bodies, in whole lines.
 type text struct {
-	g     *engine
+	s     *sim.Step
+	time  int
 	bytes []byte
 }
 
-func phrase(write func(t *text, time int)) *sim.Phrase {
+func phrase(write func(t *text)) *sim.Phrase {
 	return &sim.Phrase{Func: func(dst []byte, e sim.Event) ([]byte, error) {
-		t := text{engineOf(e.World()), dst}
-		write(&t, e.Time())
-		return t.bytes[:max(len(dst), len(t.bytes)-1)], nil
+		t := text{s: sim.StepOf(e.World()), time: e.Time(), bytes: dst}
+		write(&t)
+		withoutLastNewline := max(len(dst), len(t.bytes)-1)
+		return t.bytes[:withoutLastNewline], nil
 	}}
 }
 
@@ -81,52 +95,63 @@ func (t *text) add(parts ...string) {
 	}
 }
 
-func (t *text) point(p geom.Point, comma string, number func([]byte, float64) []byte) {
-	t.bytes = append(number(append(number(append(t.bytes, '('), p.X), comma...), p.Y), ')')
+func (t *text) point(p geom.Point, comma string, appendNumber func([]byte, float64) []byte) {
+	t.add("(")
+	t.bytes = appendNumber(t.bytes, p.X)
+	t.add(comma)
+	t.bytes = appendNumber(t.bytes, p.Y)
+	t.add(")")
 }
 
-// reserve makes room for about the roster's length, to spare growing by steps.
-func (t *text) reserve() {
+// reserveRoster makes room for about the roster's length, to spare growing by steps.
+func (t *text) reserveRoster() {
 	const boardLines, obstacle, rickLine = 140, 12, 90
-	size := boardLines*t.g.boards.Len() + rickLine*t.g.ricks.Len()
-	for id := range t.g.boards.Len() {
-		size += obstacle * len(t.g.boards.At(id).obstacles.points)
+	size := boardLines*t.s.Len(Board) + rickLine*t.s.Len(Rick)
+	for id := range t.s.Len(Board) {
+		size += obstacle * len(boards.At(t.s, id).obstacles.points)
 	}
 	t.bytes = append(make([]byte, 0, len(t.bytes)+size), t.bytes...)
 }
 
 func (t *text) boards() {
-	t.reserve()
-	for b := range t.g.w.Bodies(Board) {
-		if b.State() == sim.Removed {
-			continue
+	t.reserveRoster()
+	for id := range t.s.Len(Board) {
+		if t.s.State(Board, id) != sim.Removed {
+			t.board(id)
 		}
-		board := readBoard(b)
-		t.add("Board ", b.Name(), ": Portal location: ")
-		t.point(board.portal, ",", decimal.AppendPlain)
-		t.add(", Gravity: ", decimal.Plain(board.gravity), "\n\tObstacles at: [")
-		for i, p := range board.obstacles.points {
-			if i > 0 {
-				t.add(", ")
-			}
-			t.point(p, ", ", decimal.AppendPlain)
-		}
-		separator := "]\n\tPortals to: "
-		for edge, to := range board.edges {
-			t.add(separator, edgeNames[edge], ": ", t.g.boardName(to))
-			separator = ", "
-		}
-		t.add("\n")
 	}
 }
 
-func (t *text) freeRicks(prefix string, whereabouts func(*text, *rick)) {
-	for id := range t.g.ricks.Len() {
-		if r := t.g.ricks.At(id); t.g.free(id) {
-			t.add(prefix, "Rick of ", t.g.boardName(r.home), " is in ", t.g.boardName(r.board))
-			whereabouts(t, r)
-			t.add("\n")
+func (t *text) board(id int) {
+	b := boards.At(t.s, id)
+	t.add("Board ", t.s.Name(Board, id), ": Portal location: ")
+	t.point(b.portal, ",", decimal.AppendPlain)
+	t.add(", Gravity: ", decimal.Plain(b.gravity), "\n\tObstacles at: [")
+	for i, p := range b.obstacles.points {
+		if i > 0 {
+			t.add(", ")
 		}
+		t.point(p, ", ", decimal.AppendPlain)
+	}
+	t.add("]\n\tPortals to: ")
+	for edge, to := range b.edges {
+		if edge > 0 {
+			t.add(", ")
+		}
+		t.add(edgeNames[edge], ": ", to.name(t.s))
+	}
+	t.add("\n")
+}
+
+func (t *text) freeRicks(prefix string, whereabouts func(*rick)) {
+	for id := range t.s.Len(Rick) {
+		if !isFree(t.s, id) {
+			continue
+		}
+		r := ricks.At(t.s, id)
+		t.add(prefix, "Rick of ", r.home.name(t.s), " is in ", r.board.name(t.s))
+		whereabouts(r)
+		t.add("\n")
 	}
 }
 
@@ -142,20 +167,24 @@ func (t *text) location(r *rick) {
 	t.point(r.at, ",", decimal.AppendPlain)
 }
 
-func (t *text) ending(time int, gap, ricks string, whereabouts func(*text, *rick)) {
-	t.add(fmt.Sprintf("Time %d: Simulation ended\n", time), gap)
-	if t.g.play.Value.free == 0 {
+func (t *text) survivors(whereabouts func(*rick)) {
+	if t.s.InPlay(Rick) == 0 {
 		t.add("No Ricks were left alive!\n")
-	} else {
-		t.add("The following Ricks are still alive:\n")
-		t.freeRicks("\t", whereabouts)
+		return
 	}
-	if t.add(gap); t.g.caught.Len() == 0 {
+	t.add("The following Ricks are still alive:\n")
+	t.freeRicks("\t", whereabouts)
+}
+
+// captives lists the Ricks who were caught. The two wordings spell their plural differently.
+func (t *text) captives(plural string) {
+	ids := caught.Of(t.s)
+	if ids.Len() == 0 {
 		t.add("No Ricks", council, "\n")
 		return
 	}
-	t.add("The following ", ricks, council, ":\n")
-	for i := range t.g.caught.Len() {
-		t.add("\tRick of ", t.g.w.Name(Rick, int(*t.g.caught.At(i))), "\n")
+	t.add("The following ", plural, council, ":\n")
+	for i := range ids.Len() {
+		t.add("\tRick of ", t.s.Name(Rick, int(*ids.At(i))), "\n")
 	}
 }

@@ -140,7 +140,7 @@ func paintCircle(b sim.Body, radius *sim.Field, s *Scene) {
 // numberField returns a kind's field of the given name if it holds a number, or else nil.
 func numberField(kind *sim.BodyKind, name string) *sim.Field {
 	field, err := kind.Field(name)
-	if err != nil || field.GetNumber == nil {
+	if err != nil || !field.IsNumber() {
 		return nil
 	}
 	return field

@@ -24,8 +24,8 @@ func TestNativeStepsReplayUnderTheirOwnValues(t *testing.T) {
 	}
 	for _, changeEvery := range []int{2, 15, 50, steps + 1} {
 		w, r := awkward(ricks.Game), seeded(changeEvery, 0)
-		if w.SetHistoryBudget(200_000); changeEvery > steps {
-			w.SetHistoryBudget(60_000)
+		if w.History().SetBudget(200_000); changeEvery > steps {
+			w.History().SetBudget(60_000)
 		}
 		summaries := []string{summary(w)}
 		for time := 1; time <= steps; time++ {
@@ -39,7 +39,7 @@ func TestNativeStepsReplayUnderTheirOwnValues(t *testing.T) {
 			summaries = append(summaries, summary(w))
 		}
 		for time := steps; time >= 0; time-- {
-			if kept := w.Nearest(time) == time; kept && r.IntN(2) == 0 {
+			if kept := w.History().Nearest(time) == time; kept && r.IntN(2) == 0 {
 				st.Must(w.Seek(time))
 				st.Equal(t, summary(w), summaries[time])
 			} else if !kept && changeEvery > steps {

@@ -6,6 +6,7 @@ import (
 
 	"simrepl/sim"
 	"simrepl/sim/geom"
+	"simrepl/sim/param"
 )
 
 // A stage is a world as a script sees it, so that one script can act on a real
@@ -74,7 +75,7 @@ func (s world) Call(method string, a args) {
 func (s world) Builtin(rule string, a args) any {
 	f := must(s.w.Game().Rule(rule)).Builtin
 	values := []any{s.body(a.first)}
-	if len(f.Params) > 1 && f.Params[1].Type == sim.Point {
+	if len(f.Params) > 1 && f.Params[1].Type == param.Point {
 		values = append(values, a.point)
 	} else if len(f.Params) > 1 {
 		values = append(values, s.body(a.second))

@@ -56,7 +56,7 @@ func newTwins(book *rulebook, r *rand.Rand) *twins {
 		}}))
 	}
 	if tw.w.Output = tw; tw.cramped {
-		tw.w.SetHistoryBudget(pick(r, 0, 20_000, 100_000))
+		tw.w.History().SetBudget(pick(r, 0, 20_000, 100_000))
 	}
 	n := pick(r, 0, 3, 6, 10, 10, 36)
 	tw.both(r, func(s stage, r *rand.Rand) { book.build(s, r, n) })
@@ -97,7 +97,7 @@ func failAlike(got, want error) {
 
 func (tw *twins) do(name string, r *rand.Rand) {
 	if name == "backup" {
-		restore, before := must(tw.w.Backup()), *tw
+		restore, before := must(tw.w.History().Backup()), *tw
 		tw.m, tw.printed = tw.m.fork(), slices.Clone(tw.printed)
 		for range 3 {
 			tw.do(pick(r, "step", "act", "recode", "seek"), r)
@@ -136,7 +136,7 @@ func (tw *twins) seek(r *rand.Rand) {
 	}
 	undid, err := tw.w.Seek(time)
 	if tw.cramped && err != nil && strings.Contains(err.Error(), "the nearest time kept is") {
-		time = tw.w.Nearest(time)
+		time = tw.w.History().Nearest(time)
 		undid, err = tw.w.Seek(time)
 	}
 	if errors.Is(err, simtest.ErrBlown) {
@@ -166,9 +166,9 @@ func (tw *twins) interrupt(r *rand.Rand) {
 func (tw *twins) visit(r *rand.Rand) {
 	var times []int
 	for range 3 {
-		times = append(times, tw.w.Nearest(r.IntN(tw.m.lastTime()+1)))
+		times = append(times, tw.w.History().Nearest(r.IntN(tw.m.lastTime()+1)))
 	}
-	check(tw.w.Visit(slices.Values(times), func() error {
+	check(tw.w.History().Visit(slices.Values(times), func() error {
 		then := tw.m.fork()
 		if times[0] != then.time {
 			then.seek(times[0])
@@ -180,7 +180,7 @@ func (tw *twins) visit(r *rand.Rand) {
 
 func (tw *twins) agree() {
 	check(differ("world", world{tw.w}.describe(), tw.m.describe()))
-	if got, want := tw.w.LastTime(), tw.m.lastTime(); got != want {
+	if got, want := tw.w.History().LastTime(), tw.m.lastTime(); got != want {
 		check(fmt.Errorf("the last time is %d, want %d", got, want))
 	}
 	var live strings.Builder

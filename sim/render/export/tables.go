@@ -39,7 +39,7 @@ func (j *job) eachPosition(write func(sim.Body) error) error {
 	dropped := false
 	times := func(yield func(int) bool) {
 		for time := 0; ; time = min(time+max(j.Every, 1), end) {
-			if w.Nearest(time) != time {
+			if w.History().Nearest(time) != time {
 				dropped = true
 			} else if !yield(time) || time == end {
 				return
@@ -50,7 +50,7 @@ func (j *job) eachPosition(write func(sim.Body) error) error {
 	for _, kind := range movingKinds(w) {
 		traces = append(traces, trace{kind: kind})
 	}
-	err := w.Visit(times, func() error {
+	err := w.History().Visit(times, func() error {
 		j.Progress(w.Time(), end)
 		for i := range traces {
 			if err := traces[i].step(w, write); err != nil {
@@ -166,7 +166,7 @@ func (h *header) include(field string) int {
 func (j *job) writeEventRows(out *csv.Writer) error {
 	head := newHeader("time", "kind")
 	for _, kind := range j.w.Game().Events {
-		for _, field := range kind.Fields[:kind.Public] {
+		for _, field := range kind.Fields {
 			head.include(field.Name)
 		}
 	}
@@ -220,8 +220,8 @@ func (j *job) writePositionRows(out *csv.Writer) error {
 		clear(row)
 		row[0] = strconv.Itoa(j.w.Time())
 		for _, c := range columns[b.Kind().ID()] {
-			if c.field.GetNumber != nil { // spares an allocation
-				row[c.index] = number(c.field.GetNumber(b))
+			if c.field.IsNumber() { // spares an allocation
+				row[c.index] = number(c.field.Number(b))
 			} else {
 				row[c.index] = cell(c.field.Value(b))
 			}

@@ -10,6 +10,7 @@ import (
 
 	"simrepl/sim"
 	"simrepl/sim/geom"
+	"simrepl/sim/param"
 	"simrepl/sim/scene"
 )
 
@@ -58,7 +59,7 @@ func (b *Builder) Scenes(times []int, show func(*scene.Scene) error) error {
 	visited := func(yield func(int) bool) {
 		for _, frameTime = range times {
 			for time := max(b.trails.next, frameTime-b.trails.span); time < frameTime; time++ {
-				if w.Nearest(time) == time && !yield(time) {
+				if w.History().Nearest(time) == time && !yield(time) {
 					return
 				}
 			}
@@ -67,7 +68,7 @@ func (b *Builder) Scenes(times []int, show func(*scene.Scene) error) error {
 			}
 		}
 	}
-	return w.Visit(visited, func() error {
+	return w.History().Visit(visited, func() error {
 		if err := b.trails.extend(w); err != nil {
 			return err
 		}
@@ -85,7 +86,7 @@ func (b *Builder) Scenes(times []int, show func(*scene.Scene) error) error {
 func Times(w *sim.World, every int) []int {
 	var times []int
 	for time := 0; time < w.Time(); time += every {
-		times = append(times, min(w.Nearest(time), w.Time()))
+		times = append(times, min(w.History().Nearest(time), w.Time()))
 	}
 	return slices.Compact(append(times, w.Time()))
 }
@@ -134,7 +135,7 @@ func (b *Builder) compose(look scene.Look) error {
 func markEmitted(e sim.Event, s *scene.Scene) {
 	x, hasX := e.Get("x").(float64)
 	y, hasY := e.Get("y").(float64)
-	if !hasX || !hasY || !sim.InRange(x) || !sim.InRange(y) {
+	if !hasX || !hasY || !param.InRange(x) || !param.InRange(y) {
 		return
 	}
 	mark := scene.Shape{

@@ -6,6 +6,7 @@ import (
 
 	"simrepl/sim"
 	"simrepl/sim/geom"
+	"simrepl/sim/param"
 	"simrepl/sim/render/internal/layout"
 	"simrepl/sim/scene"
 	"simrepl/sim/words"
@@ -144,10 +145,10 @@ func cut(text string, maxBytes int) string {
 // RunOf returns a world's rules and its event marks up to the time last. The run has no transcript yet.
 func RunOf(w *sim.World, name string, last int) Run {
 	run := Run{Name: words.Printable(name), Last: last, Marks: []int{}, Lines: []line{}, Rules: rulesOf(w)}
-	time, ok := w.NextEventTime(0)
+	time, ok := w.History().NextEventTime(0)
 	for ok && time <= last {
 		run.Marks = append(run.Marks, time)
-		time, ok = w.NextEventTime(time + 1 + last/maxMarks)
+		time, ok = w.History().NextEventTime(time + 1 + last/maxMarks)
 	}
 	return run
 }
@@ -168,8 +169,8 @@ func (r *Run) AddTranscript(w *sim.World, events int) error {
 	return nil
 }
 
-var ruleTypes = map[sim.Type]string{
-	sim.Number: "number", sim.Whole: "whole", sim.Boolean: "boolean", sim.Choice: "choice",
+var ruleTypes = map[param.Type]string{
+	param.Number: "number", param.Whole: "whole", param.Boolean: "boolean", param.Choice: "choice",
 }
 
 // rulesOf lists the value rules, then the function rules that were replaced.

@@ -11,6 +11,7 @@ import (
 	"simrepl/luabind"
 	"simrepl/scripts"
 	"simrepl/sim"
+	"simrepl/sim/param"
 )
 
 // GameFlags holds --wording, --set and --rules.
@@ -89,9 +90,9 @@ func parseValue(game *sim.Game, setting string) (Value, error) {
 	}
 	var value any
 	switch rule.Type {
-	case sim.Number, sim.Whole:
+	case param.Number, param.Whole:
 		value, err = strconv.ParseFloat(text, 64)
-	case sim.Boolean:
+	case param.Boolean:
 		value, err = strconv.ParseBool(text)
 	default:
 		value = strings.Trim(text, `"'`)
@@ -99,7 +100,7 @@ func parseValue(game *sim.Game, setting string) (Value, error) {
 	if errors.Is(err, strconv.ErrSyntax) { // a number that is too large is for Check to refuse
 		return Value{}, fmt.Errorf("got %q, want %s", text, rule.Want())
 	}
-	value, err = rule.Check(nil, value)
+	value, err = rule.Check(value)
 	return Value{Rule: name, Value: value}, err
 }
 

@@ -204,7 +204,7 @@ func (s *Server) resume() error {
 func (s *Server) seek(choose func(*sim.World) int) error {
 	times := make([]int, len(s.worlds))
 	for i, v := range s.worlds {
-		times[i] = v.World.Nearest(choose(v.World))
+		times[i] = v.World.History().Nearest(choose(v.World))
 	}
 	for i, v := range s.worlds {
 		if times[i] == v.World.Time() {

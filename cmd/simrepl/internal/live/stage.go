@@ -136,7 +136,7 @@ func (s *Server) worldState(v *viewed, inspected int) (page.World, error) {
 		picture, err = v.Now()
 		return err
 	})
-	run := page.RunOf(v.World, v.name(), v.World.LastTime())
+	run := page.RunOf(v.World, v.name(), v.World.History().LastTime())
 	wordErr := s.quietly(func() error { return run.AddTranscript(v.World, mostLines) })
 	frame := v.layout.Frame(v.World, picture, []int{inspected})
 	return page.World{Run: run, Frame: frame}, cmp.Or(drawErr, wordErr)

@@ -40,8 +40,9 @@ func (j *judge) numbersAgree(got, want number) bool {
 func (j *judge) occurs(near func(x float64) bool) bool {
 	w := j.w
 	for i := w.EventCount() - 1; i >= 0 && w.Event(i).Time() >= w.Time()-1; i-- {
+		isNear := func(f sim.EventField) bool { return near(w.Event(i).Number(f.Name)) }
 		for _, kind := range w.Game().Events {
-			if slices.ContainsFunc(kind.Fields, func(p sim.Param) bool { return near(w.Event(i).Number(p.Name)) }) {
+			if slices.ContainsFunc(kind.Fields, isNear) || slices.ContainsFunc(kind.Details, isNear) {
 				return true
 			}
 		}
@@ -49,7 +50,7 @@ func (j *judge) occurs(near func(x float64) bool) bool {
 	for _, kind := range w.Game().Bodies {
 		for b := range w.Bodies(kind.ID()) {
 			if kind.Moves && (near(b.Start().X) || near(b.Start().Y)) ||
-				slices.ContainsFunc(kind.Fields, func(f *sim.Field) bool { return f.GetNumber != nil && near(f.GetNumber(b)) }) {
+				slices.ContainsFunc(kind.Fields, func(f *sim.Field) bool { return f.IsNumber() && near(f.Number(b)) }) {
 				return true
 			}
 		}

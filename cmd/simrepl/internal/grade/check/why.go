@@ -66,7 +66,7 @@ func (c *checker) state(l *line) string {
 		return fmt.Sprintf(": the run is over at time %d", c.right.Time())
 	}
 	var places []string
-	_ = c.right.Visit(slices.Values([]int{l.time}), func() error { // a time that history dropped adds nothing
+	_ = c.right.History().Visit(slices.Values([]int{l.time}), func() error { // a time that history dropped adds nothing
 		for b := range c.right.Moving() {
 			if slices.ContainsFunc(l.mentions, func(n name) bool { return n.text == squeeze(b.Name()) }) {
 				places = append(places, "\n  "+whereabouts(b))

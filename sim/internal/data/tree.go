@@ -1,47 +1,40 @@
-package sim
+package data
 
 import "iter"
 
-// A table is an immutable table of users' data. Its keys are float64, string,
-// bool and bodyKey; its values are those and *table. The nil table is empty.
-type table struct {
+// A Tree is one immutable version of a table. Its keys are float64, string,
+// bool and Ref; its values are those and *Tree. The nil Tree is empty.
+type Tree struct {
 	list   *node  // the values of the keys 1, 2, 3 and so on, up to the first gap
 	others *node  // the rest, by key
 	serial uint64 // the same for every version of one table
 }
 
-// A bodyKey is a Body without its world, so that a fork finds its own.
-type bodyKey struct {
-	kind   KindID
-	id     int32
-	serial uint32
-}
-
-func (t *table) contents() table {
+func (t *Tree) contents() Tree {
 	if t == nil {
-		return table{}
+		return Tree{}
 	}
 	return *t
 }
 
-func (t *table) length() int { return t.contents().list.len() }
+func (t *Tree) length() int { return t.contents().list.len() }
 
-func (t *table) size() int { return t.length() + t.contents().others.len() }
+func (t *Tree) size() int { return t.length() + t.contents().others.len() }
 
-func (t *table) depth() uint8 {
+func (t *Tree) depth() uint8 {
 	return 1 + max(t.contents().list.deepest(), t.contents().others.deepest())
 }
 
 // index returns the place in the list, from 0, of a key that is one of its positions.
-func (t *table) index(key any) (int, bool) {
-	class, position := keyClass(key)
-	if class != 0 || position > float64(t.length()) {
+func (t *Tree) index(key any) (int, bool) {
+	class, position := classify(key)
+	if class != positionKey || position > float64(t.length()) {
 		return 0, false
 	}
 	return int(position) - 1, true
 }
 
-func (t *table) get(key any) any {
+func (t *Tree) get(key any) any {
 	if i, ok := t.index(key); ok {
 		return t.list.at(i)
 	}
@@ -49,7 +42,7 @@ func (t *table) get(key any) any {
 }
 
 // after returns the first entry after key, or the first of all if key is nil.
-func (t *table) after(key any) (nextKey, value any) {
+func (t *Tree) after(key any) (nextKey, value any) {
 	next, inList := 0, true
 	if key != nil {
 		next, inList = t.index(key)
@@ -61,18 +54,21 @@ func (t *table) after(key any) (nextKey, value any) {
 	return t.contents().others.after(key)
 }
 
-func (t *table) all() iter.Seq2[any, any] {
+func (t *Tree) all() iter.Seq2[any, any] {
 	return func(yield func(key, value any) bool) {
 		for key, value := t.after(nil); key != nil && yield(key, value); key, value = t.after(key) {
 		}
 	}
 }
 
+// Exceeds reports whether a copy of t that shared nothing would take more than so many bytes.
+func (t *Tree) Exceeds(bytes int) bool { return t.roomLeft(bytes) < 0 }
+
 // roomLeft takes from room the bytes of a copy of t that shares nothing. It gives up below 0.
-func (t *table) roomLeft(room int) int {
+func (t *Tree) roomLeft(room int) int {
 	for key, value := range t.all() {
 		room -= nodeSize + textSize(key) + textSize(value)
-		if inner, ok := value.(*table); ok {
+		if inner, ok := value.(*Tree); ok {
 			room = inner.roomLeft(room)
 		}
 		if room < 0 {
@@ -88,7 +84,7 @@ func textSize(value any) int {
 }
 
 // set returns the table with key set to value, or deleted if value is nil.
-func (t *table) set(key, value any) *table {
+func (t *Tree) set(key, value any) *Tree {
 	changed := t.contents()
 	switch i, inList := t.index(key); {
 	case inList && value != nil:
@@ -107,7 +103,7 @@ func (t *table) set(key, value any) *table {
 }
 
 // insert puts value at a position from 1 to length+1, and moves the rest up.
-func (t *table) insert(position int, value any) *table {
+func (t *Tree) insert(position int, value any) *Tree {
 	changed := t.contents()
 	first, rest := changed.list.split(position - 1)
 	changed.list = join(join(first, leaf(value)), rest)
@@ -117,14 +113,15 @@ func (t *table) insert(position int, value any) *table {
 		if next == nil {
 			break
 		}
-		changed.list, changed.others = join(changed.list, leaf(next)), changed.others.set(key, nil)
+		changed.list = join(changed.list, leaf(next))
+		changed.others = changed.others.set(key, nil)
 	}
 	return &changed
 }
 
 // remove deletes a position from 1 to length, and moves the rest down.
-func (t *table) remove(position int) *table {
+func (t *Tree) remove(position int) *Tree {
 	first, rest := t.list.split(position - 1)
 	_, rest = rest.split(1)
-	return &table{join(first, rest), t.others, t.serial}
+	return &Tree{list: join(first, rest), others: t.others, serial: t.serial}
 }

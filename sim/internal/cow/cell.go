@@ -31,26 +31,27 @@ func (c *Cell[T]) Unshared() int { return c.Size() }
 // Size implements Store.
 func (c *Cell[T]) Size() int { return int(unsafe.Sizeof(c.Value)) }
 
-// A List is a Store of a slice that is replaced whole.
-type List[T any] struct {
+// A Slice is a Store of a slice that is replaced whole.
+type Slice[T any] struct {
 	items []T
 	saved *[]T
 }
 
 // Items returns the slice for reading, until the next Set.
-func (l *List[T]) Items() []T { return l.items }
+func (l *Slice[T]) Items() []T { return l.items }
 
 // Set replaces the slice by a copy of items.
-func (l *List[T]) Set(items []T) {
+func (l *Slice[T]) Set(items []T) {
 	if l.saved != nil {
-		l.items, l.saved = slices.Clone(items), nil
+		l.items = slices.Clone(items)
+		l.saved = nil
 		return
 	}
 	l.items = append(l.items[:0], items...)
 }
 
 // Save implements Store.
-func (l *List[T]) Save() Version {
+func (l *Slice[T]) Save() Version {
 	if l.saved == nil {
 		l.saved = new(l.items)
 	}
@@ -58,13 +59,13 @@ func (l *List[T]) Save() Version {
 }
 
 // Load implements Store.
-func (l *List[T]) Load(version Version) {
+func (l *Slice[T]) Load(version Version) {
 	l.saved = version.(*[]T)
 	l.items = *l.saved
 }
 
 // Unshared implements Store.
-func (l *List[T]) Unshared() int {
+func (l *Slice[T]) Unshared() int {
 	if l.saved != nil {
 		return 0
 	}
@@ -72,7 +73,7 @@ func (l *List[T]) Unshared() int {
 }
 
 // Size implements Store.
-func (l *List[T]) Size() int {
+func (l *Slice[T]) Size() int {
 	var item T
 	return cap(l.items) * int(unsafe.Sizeof(item))
 }

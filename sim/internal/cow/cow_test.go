@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"simrepl/sim/cow"
+	"simrepl/sim/internal/cow"
 	st "simrepl/sim/internal/simtest"
 )
 
@@ -93,7 +93,7 @@ func TestCellKeepsItsVersions(t *testing.T) {
 }
 
 func TestListKeepsItsVersions(t *testing.T) {
-	var list cow.List[int]
+	var list cow.Slice[int]
 	items := []int{1, 2}
 	list.Set(items)
 	items[0] = 9

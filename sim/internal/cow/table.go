@@ -76,15 +76,34 @@ func (t *Table[T]) EditRun(row, end int) []T {
 	return t.pages[row>>pageShift][first:min(pageRows, first+end-row)]
 }
 
+// Get returns a copy of a row, or the zero row if the table is not that long.
+func (t *Table[T]) Get(row int) (value T) {
+	if row < t.rows {
+		return *t.At(row)
+	}
+	return value
+}
+
+// Reach is Edit that first appends zero rows until the table is that long.
+func (t *Table[T]) Reach(row int) *T {
+	for t.rows <= row {
+		var zero T
+		t.Append(zero)
+	}
+	return t.Edit(row)
+}
+
 // Append adds rows at the end.
 func (t *Table[T]) Append(values ...T) {
 	for len(values) > 0 {
 		if t.rows == len(t.pages)*pageRows {
 			t.owned = append(t.owned, len(t.pages))
-			t.pages, t.mine = append(t.pages, new([pageRows]T)), append(t.mine, true)
+			t.pages = append(t.pages, new([pageRows]T))
+			t.mine = append(t.mine, true)
 		}
 		n := copy(t.EditRun(t.rows, t.rows+len(values)), values)
-		t.rows, values = t.rows+n, values[n:]
+		t.rows += n
+		values = values[n:]
 	}
 }
 
@@ -93,11 +112,14 @@ func (t *Table[T]) Truncate(rows int) {
 	keep := (rows + pageRows - 1) >> pageShift
 	t.owned = slices.DeleteFunc(t.owned, func(page int) bool { return page >= keep })
 	clear(t.pages[keep:])
-	t.pages, t.mine, t.rows = t.pages[:keep], t.mine[:keep], rows
+	t.pages = t.pages[:keep]
+	t.mine = t.mine[:keep]
+	t.rows = rows
 }
 
 func (t *Table[T]) own(page int) {
-	t.pages[page], t.mine[page] = new(*t.pages[page]), true
+	t.pages[page] = new(*t.pages[page])
+	t.mine[page] = true
 	t.owned = append(t.owned, page)
 }
 
@@ -110,14 +132,17 @@ func (t *Table[T]) Save() Version {
 	}
 	v := &tableVersion[T]{rows: t.rows}
 	if len(t.pages) == 1 {
-		v.onlyPage[0], v.onlyBranch[0], v.branches = t.pages[0], v.onlyPage[:], v.onlyBranch[:]
+		v.onlyPage[0] = t.pages[0]
+		v.onlyBranch[0] = v.onlyPage[:]
+		v.branches = v.onlyBranch[:]
 	} else {
 		v.branches = t.branches()
 	}
 	for _, page := range t.owned {
 		t.mine[page] = false
 	}
-	t.base, t.owned = v, t.owned[:0]
+	t.base = v
+	t.owned = t.owned[:0]
 	return v
 }
 
@@ -131,7 +156,8 @@ func (t *Table[T]) branches() [][]*[pageRows]T {
 		branches[page/branchPages] = nil
 	}
 	for i, branch := range branches {
-		if pages := t.pages[i*branchPages : min((i+1)*branchPages, len(t.pages))]; len(branch) != len(pages) {
+		pages := t.pages[i*branchPages : min((i+1)*branchPages, len(t.pages))]
+		if len(branch) != len(pages) {
 			branches[i] = slices.Clone(pages)
 		}
 	}
@@ -140,7 +166,8 @@ func (t *Table[T]) branches() [][]*[pageRows]T {
 
 // Load implements Store.
 func (t *Table[T]) Load(version Version) {
-	old, v := t.Save().(*tableVersion[T]), version.(*tableVersion[T])
+	old := t.Save().(*tableVersion[T])
+	v := version.(*tableVersion[T])
 	if v == old {
 		return
 	}
@@ -148,7 +175,8 @@ func (t *Table[T]) Load(version Version) {
 	t.Truncate(min(t.rows, v.rows))
 	t.pages = append(t.pages, make([]*[pageRows]T, pages-len(t.pages))...)
 	t.mine = append(t.mine, make([]bool, pages-len(t.mine))...)
-	t.base, t.rows = v, v.rows
+	t.base = v
+	t.rows = v.rows
 	for i, branch := range v.branches {
 		if !old.has(i, branch) {
 			copy(t.pages[i*branchPages:], branch)
@@ -175,11 +203,13 @@ func (v *tableVersion[T]) differences(old *tableVersion[T], report func(row int)
 			if first >= common {
 				break
 			}
-			if oldPage := old.branches[i][p]; oldPage != page {
-				for r := range min(pageRows, common-first) {
-					if page[r] != oldPage[r] {
-						report(first + r)
-					}
+			oldPage := old.branches[i][p]
+			if oldPage == page {
+				continue
+			}
+			for r := range min(pageRows, common-first) {
+				if page[r] != oldPage[r] {
+					report(first + r)
 				}
 			}
 		}
@@ -203,5 +233,6 @@ func (t *Table[T]) Size() int { return t.size(len(t.pages), len(t.pages)) }
 // size returns the bytes of a version with so many pages and pointers to pages of its own.
 func (t *Table[T]) size(pages, pointers int) int {
 	const sliceSize = 3 * pointerSize
-	return int(unsafe.Sizeof(*t.base)) + len(t.pages)/branchPages*sliceSize + pointers*pointerSize + pages*int(unsafe.Sizeof(*t.pages[0]))
+	header := int(unsafe.Sizeof(*t.base)) + len(t.pages)/branchPages*sliceSize
+	return header + pointers*pointerSize + pages*int(unsafe.Sizeof(*t.pages[0]))
 }

@@ -69,9 +69,9 @@ func hovering(t *testing.T) *sim.World {
 
 func TestBudgetDropsTheOldestTimes(t *testing.T) {
 	w := hovering(t)
-	w.SetHistoryBudget(1 << 20)
+	w.History().SetBudget(1 << 20)
 	st.OK(t, w.Step(5000))
-	oldest := w.Nearest(4000)
+	oldest := w.History().Nearest(4000)
 	st.Refused(t, st.Err(w.Seek(4000)), fmt.Sprint("time 4000 was dropped to keep history within 1 MiB: the nearest time kept is ", oldest))
 	for _, time := range []int{oldest, 5000} {
 		st.Must(w.Seek(time))
@@ -83,7 +83,7 @@ func TestBudgetDropsTheOldestTimes(t *testing.T) {
 
 func TestEditThatOverflowsTheBudgetMisleadsNoSeek(t *testing.T) {
 	w := hovering(t)
-	w.SetHistoryBudget(1 << 20)
+	w.History().SetBudget(1 << 20)
 	st.OK(t, w.Step(20), w.Data().Set("text", string(make([]byte, 2<<20))))
 	st.Refused(t, st.Err(w.Seek(15)), "time 15 was dropped to keep history within 1 MiB: the nearest time kept is 20")
 	st.OK(t, w.Step(2))
@@ -92,7 +92,7 @@ func TestEditThatOverflowsTheBudgetMisleadsNoSeek(t *testing.T) {
 
 func TestReadingDataCostsNoHistory(t *testing.T) {
 	w := hovering(t)
-	w.SetHistoryBudget(1 << 20)
+	w.History().SetBudget(1 << 20)
 	st.OK(t, w.Step(20))
 	for range 1 << 18 {
 		w.Data().Get("a key that is read in a loop")
@@ -109,7 +109,7 @@ func TestMemoryStaysWithinTheBudget(t *testing.T) {
 		return int(stats.HeapAlloc)
 	}
 	w, before := hovering(t), heap()
-	w.SetHistoryBudget(budget)
+	w.History().SetBudget(budget)
 	st.OK(t, w.Step(50_000))
 	if grown := heap() - before; grown > budget*3/2 {
 		t.Errorf("history takes %d bytes of a budget of %d", grown, budget)
@@ -121,7 +121,7 @@ func TestVisitIsReadOnlyAndWorksInAHandler(t *testing.T) {
 	w := meadow()
 	swift, seen := st.Find(w, "Swift"), []float64{}
 	st.OK(t, w.On("pop", func(sim.Event) error {
-		return w.Visit(slices.Values([]int{0, 7, 3, 8}), func() error {
+		return w.History().Visit(slices.Values([]int{0, 7, 3, 8}), func() error {
 			seen = append(seen, swift.Position().X)
 			st.Refused(t, swift.Set("x", 1), "bird.x: the world is read-only while it is being worded or drawn")
 			return nil
@@ -129,7 +129,7 @@ func TestVisitIsReadOnlyAndWorksInAHandler(t *testing.T) {
 	}), w.Run())
 	st.Equal(t, seen, []float64{100, 170, 130, 180})
 	st.Equal(t, st.Must(sim.Compare(w, finished(meadow()))).Same, true)
-	st.Refused(t, w.Visit(slices.Values([]int{2}), func() error { return errBroken }), "broken")
+	st.Refused(t, w.History().Visit(slices.Values([]int{2}), func() error { return errBroken }), "broken")
 	st.Equal(t, []any{w.Time(), w.Busy()}, []any{18, false})
 }
 

@@ -1,4 +1,4 @@
-package sim
+package data
 
 import (
 	"cmp"
@@ -18,23 +18,32 @@ type node struct {
 
 const nodeSize = 80 // with its boxed value
 
-// keyClass sorts list positions first, then other numbers, strings, booleans and bodies.
-func keyClass(key any) (class int, number float64) {
+// The classes of key, in the order in which they sort.
+const (
+	positionKey = iota // 1, 2, 3 and so on
+	numberKey
+	stringKey
+	booleanKey
+	bodyKey
+)
+
+// classify returns the class of a key, and the number that sorts it within the class.
+func classify(key any) (class int, number float64) {
 	switch k := key.(type) {
 	case float64:
 		if k >= 1 && k == math.Trunc(k) {
-			return 0, k
+			return positionKey, k
 		}
-		return 1, k
+		return numberKey, k
 	case string:
-		return 2, 0
+		return stringKey, 0
 	case bool:
 		if k {
-			return 3, 1
+			return booleanKey, 1
 		}
-		return 3, 0
+		return booleanKey, 0
 	}
-	return 4, float64(key.(bodyKey).serial)
+	return bodyKey, float64(key.(Ref).Serial)
 }
 
 func compareKeys(a, b any) int {
@@ -43,8 +52,8 @@ func compareKeys(a, b any) int {
 			return cmp.Compare(textA, textB)
 		}
 	}
-	classA, numberA := keyClass(a)
-	classB, numberB := keyClass(b)
+	classA, numberA := classify(a)
+	classB, numberB := classify(b)
 	return cmp.Or(cmp.Compare(classA, classB), cmp.Compare(numberA, numberB))
 }
 
@@ -57,9 +66,10 @@ func (n *node) deepest() uint8 {
 
 // with returns a copy of n that has other children.
 func (n node) with(left, right *node) *node {
-	n.left, n.right, n.depth = left, right, max(left.deepest(), right.deepest())
+	n.left, n.right = left, right
+	n.depth = max(left.deepest(), right.deepest())
 	n.count = int32(1 + left.len() + right.len())
-	if inner, ok := n.value.(*table); ok {
+	if inner, ok := n.value.(*Tree); ok {
 		n.depth = max(n.depth, inner.depth())
 	}
 	return &n
@@ -116,7 +126,8 @@ func (n *node) at(index int) any {
 		if index < before {
 			n = n.left
 		} else {
-			n, index = n.right, index-before-1
+			n = n.right
+			index -= before + 1
 		}
 	}
 	return n.value
@@ -166,7 +177,8 @@ func (n *node) get(key any) any {
 func (n *node) after(key any) (nextKey, value any) {
 	for n != nil {
 		if key == nil || compareKeys(key, n.key) < 0 {
-			nextKey, value, n = n.key, n.value, n.left
+			nextKey, value = n.key, n.value
+			n = n.left
 		} else {
 			n = n.right
 		}

@@ -1,0 +1,26 @@
+package ricks
+
+import (
+	"math/bits"
+
+	"simrepl/sim/geom"
+)
+
+// strips has a bit, on each axis, for the strips of the board that something is
+// in. Strips far apart share a bit. Two things can touch only if they share a bit
+// on both axes, which in most steps spares looking at obstacles and other Ricks.
+type strips struct{ x, y uint64 }
+
+func stripsOf(b geom.Box) strips {
+	return strips{x: stripBits(b.Min.X, b.Max.X), y: stripBits(b.Min.Y, b.Max.Y)}
+}
+
+func stripBits(from, to float64) uint64 {
+	const perUnit = 1.0 / 16
+	first, last := int64(from*perUnit), int64(to*perUnit)
+	return bits.RotateLeft64(2<<uint64(last-first)-1, int(first&63))
+}
+
+func (s strips) meet(other strips) bool { return min(s.x&other.x, s.y&other.y) != 0 }
+
+func (s strips) with(other strips) strips { return strips{x: s.x | other.x, y: s.y | other.y} }
