@@ -146,7 +146,8 @@ func TestGIFFramesMatchThePictures(t *testing.T) {
 		s := newScene()
 		s.Add(scene.Moving, disc(float64(100+200*min(frame, 2)), 500, "mover")) // the last frame is like the one before
 		if frame > 0 {
-			s.Add(scene.Custom, scene.Shape{Kind: scene.Circle, At: pt(500, 200), Radius: 150, Fill: scene.RGB(0x8040c0)})
+			violet := scene.RGB(0x8040c0)
+			s.Add(scene.Custom, scene.Shape{Kind: scene.Circle, At: pt(500, 200), Radius: 150, Fill: violet})
 		}
 		p := frames.Picture(s)
 		if err := writer.Frame(p, time.Second/30); err != nil {
@@ -183,8 +184,10 @@ func TestRasterPaintsWhereShapesAre(t *testing.T) {
 	s := newScene()
 	s.Add(scene.Still, scene.Shape{Kind: scene.Circle, At: pt(100, 100), Radius: 50, Fill: scene.Red})
 	s.Add(scene.Still, scene.Shape{Kind: scene.Circle, At: pt(300, 100), Radius: 50, Stroke: scene.Green})
-	s.Add(scene.Still, scene.Shape{Kind: scene.Polygon, Points: scene.Corners(plane.Rect(pt(-1e15, 700), pt(2e15, 1e15))), Fill: scene.Blue})
-	s.Add(scene.Still, scene.Shape{Kind: scene.Line, Points: []geom.Point{pt(-1e6, -1e6), pt(650, 650)}, Stroke: scene.Ink})
+	huge := scene.Corners(plane.Rect(pt(-1e15, 700), pt(2e15, 1e15)))
+	s.Add(scene.Still, scene.Shape{Kind: scene.Polygon, Points: huge, Fill: scene.Blue})
+	long := []geom.Point{pt(-1e6, -1e6), pt(650, 650)}
+	s.Add(scene.Still, scene.Shape{Kind: scene.Line, Points: long, Stroke: scene.Ink})
 	s.Add(scene.Still, scene.Shape{Kind: scene.Circle, At: pt(1e9, 500), Radius: 1e9 - 950, Fill: scene.Orange})
 	p := new(layout.Layout).Picture(s)
 	painted, err := painter(2).Paint(p)
@@ -210,7 +213,8 @@ func TestRasterPaintsWhereShapesAre(t *testing.T) {
 func TestOddScenes(t *testing.T) {
 	random := rand.New(rand.NewSource(2))
 	number := func() float64 {
-		return []float64{0, 1e-300, 1, 500, 1000, 1e15}[random.Intn(6)] * []float64{1, 1, -1, random.Float64()}[random.Intn(4)]
+		size := []float64{0, 1e-300, 1, 500, 1000, 1e15}[random.Intn(6)]
+		return size * []float64{1, 1, -1, random.Float64()}[random.Intn(4)]
 	}
 	point := func() geom.Point { return pt(number(), number()) }
 	name := func() string {
@@ -220,7 +224,9 @@ func TestOddScenes(t *testing.T) {
 		s := &scene.Scene{Title: name(), Caption: name(), YUp: random.Intn(2) == 0}
 		s.Field.Max = pt(math.Abs(number()), math.Abs(number()))
 		for range []int{0, 0, 1, 5, 60}[random.Intn(5)] {
-			s.AddPanel(scene.Panel{Title: name(), Note: name(), Left: scene.Sign{Text: name()}, Up: scene.Sign{Text: name()}})
+			s.AddPanel(scene.Panel{
+				Title: name(), Note: name(), Left: scene.Sign{Text: name()}, Up: scene.Sign{Text: name()},
+			})
 		}
 		for range 12 {
 			s.Add(scene.Layer(random.Intn(int(scene.LayerCount))), scene.Shape{
@@ -249,6 +255,8 @@ func TestOddScenes(t *testing.T) {
 var faces = []*scene.Face{
 	nil,
 	{},
-	{Parts: []scene.FacePart{{Kind: scene.Line, Points: []geom.Point{{X: -0.5}, {X: 0.5}}, Stroke: scene.Ink, Width: 0.1}}},
+	{Parts: []scene.FacePart{
+		{Kind: scene.Line, Points: []geom.Point{{X: -0.5}, {X: 0.5}}, Stroke: scene.Ink, Width: 0.1},
+	}},
 	{Turns: true, Parts: []scene.FacePart{{At: geom.Point{X: 0.5}, Radius: 0.2, Fill: scene.Ink}}},
 }

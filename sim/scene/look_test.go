@@ -43,7 +43,8 @@ func TestTheDefaultLookDrawsNamedCirclesWithTrails(t *testing.T) {
 		}
 		s := sceneAfter(t, w, 2)
 		bird := s.Shapes(scene.Moving)[0]
-		got := fmt.Sprint(s.Title, " ", s.Field.Max, " ", bird.Label, " ", bird.At, " ", s.Shapes(scene.Trails)[0].Points)
+		trail := s.Shapes(scene.Trails)[0]
+		got := fmt.Sprint(s.Title, " ", s.Field.Max, " ", bird.Label, " ", bird.At, " ", trail.Points)
 		if diff := cmp.Diff("birds {800 1000} Kestrel {98 807} [{80 820} {98 807}]", got); diff != "" {
 			t.Error(diff)
 		}

@@ -72,7 +72,8 @@ Time 2: Hawk at (80.0,101.0) has (dx,dy) = (-5.0,0.5)"
 		}
 	}
 	var events []struct{ Kind string }
-	if err := json.Unmarshal(write(w, "a.json", export.Options{}).Bytes(), &events); err != nil || len(events) != 4 || events[1].Kind != "pop" {
+	err := json.Unmarshal(write(w, "a.json", export.Options{}).Bytes(), &events)
+	if err != nil || len(events) != 4 || events[1].Kind != "pop" {
 		t.Errorf("events = %v, %v", events, err)
 	}
 }
@@ -89,7 +90,8 @@ func TestNamesStayText(t *testing.T) {
 		}
 	}
 	for _, path := range []string{"a.html", "a.svg"} {
-		if file := write(w, path, export.Options{Title: "</title><i>"}).String(); strings.Contains(file, "<i>") || strings.Contains(file, "\x1b") {
+		file := write(w, path, export.Options{Title: "</title><i>"}).String()
+		if strings.Contains(file, "<i>") || strings.Contains(file, "\x1b") {
 			t.Errorf("%s holds a name as markup", path)
 		}
 	}
@@ -110,8 +112,9 @@ func TestEveryFormatOfEveryGame(t *testing.T) {
 
 func TestSizes(t *testing.T) {
 	w := st.Sample(ricks.Game)
+	sizes := []export.Options{{Width: 321}, {Height: 123}, {Width: 640, Height: 360}, {Width: 1, Height: 900}}
 	for _, path := range []string{"a.png", "a.gif"} {
-		for _, o := range []export.Options{{Width: 321}, {Height: 123}, {Width: 640, Height: 360}, {Width: 1, Height: 900}} {
+		for _, o := range sizes {
 			got, _, err := image.DecodeConfig(write(w, path, o))
 			if err != nil || o.Width > 0 && got.Width != o.Width || o.Height > 0 && got.Height != o.Height {
 				t.Errorf("%s of %d by %d: got %d by %d, %v", path, o.Width, o.Height, got.Width, got.Height, err)
@@ -128,10 +131,13 @@ func TestALongRunIsThinnedWithANote(t *testing.T) {
 	var notes []string
 	var done, total int
 	file := write(ran(w), "a.gif", export.Options{
-		Width: 40, Note: func(text string) { notes = append(notes, text) }, Progress: func(d, t int) { done, total = d, t },
+		Width:    40,
+		Note:     func(text string) { notes = append(notes, text) },
+		Progress: func(d, t int) { done, total = d, t },
 	})
 	frames := len(must(gif.DecodeAll(file)).Image)
-	if frames != 1668 || done != frames || total != frames || !slices.Equal(notes, []string{"showing one step in 3, to keep to 2000 frames"}) {
+	want := []string{"showing one step in 3, to keep to 2000 frames"}
+	if frames != 1668 || done != frames || total != frames || !slices.Equal(notes, want) {
 		t.Errorf("%d frames, progress %d of %d, notes %q", frames, done, total, notes)
 	}
 }
@@ -142,10 +148,12 @@ func TestRefusals(t *testing.T) {
 		o    export.Options
 		want string
 	}{
-		{"a.jpg", export.Options{}, `a.jpg: unknown extension ".jpg": end the name with one of .svg .png .gif .html .csv .json`},
+		{"a.jpg", export.Options{},
+			`a.jpg: unknown extension ".jpg": end the name with one of .svg .png .gif .html .csv .json`},
 		{"dir.d/a", export.Options{}, "dir.d/a: no extension: "},
 		{"a.png", export.Options{Width: 8193}, "a picture's side is at most 8,192 pixels; got 8193"},
-		{"a.png", export.Options{Width: 8192}, "a picture's side is at most 8,192 pixels, and this one's other side would be "},
+		{"a.png", export.Options{Width: 8192},
+			"a picture's side is at most 8,192 pixels, and this one's other side would be "},
 		{"a.gif", export.Options{Trace: true}, "trace is for .csv and .json, not .gif"},
 	} {
 		format, err := export.FormatOf(c.path)
@@ -222,6 +230,29 @@ func BenchmarkSample(b *testing.B) {
 				}
 				b.ReportMetric(float64(size)/1024, "KiB")
 			})
+		}
+	}
+}
+
+func TestAGameWithNoLookAndNothingThatMoves(t *testing.T) {
+	game := birds.Game
+	bird := game.Bodies[birds.Bird]
+	look := game.Look
+	game.Look = nil
+	bird.Moves = false
+	defer func() {
+		game.Look = look
+		bird.Moves = true
+	}()
+	w := st.Sample(game)
+	for _, path := range paths {
+		if write(w, path, export.Options{Width: 200}).Len() == 0 {
+			t.Errorf("%s is empty", path)
+		}
+	}
+	for path, want := range map[string]string{"a.csv": "time\n", "a.json": "[\n]\n"} {
+		if got := write(w, path, export.Options{Trace: true}).String(); got != want {
+			t.Errorf("the trace in %s is %q, want %q", path, got, want)
 		}
 	}
 }

@@ -98,14 +98,16 @@ func TestEventsAreMarked(t *testing.T) {
 	check(t, w.Run())
 	check(t, w.Emit("splash", sim.Fields{"x": 5.0, "y": 6.0, "text": "Splash!"}, ""))
 	s := must((&frames.Builder{World: w}).Now())
-	if marks := s.Shapes(scene.Marks); len(marks) != w.Count("pop")+1 || marks[len(marks)-1].At != (geom.Point{X: 5, Y: 6}) || s.Caption != "Splash!" {
+	marks := s.Shapes(scene.Marks)
+	if len(marks) != w.Count("pop")+1 || marks[len(marks)-1].At != (geom.Point{X: 5, Y: 6}) || s.Caption != "Splash!" {
 		t.Errorf("caption %q, marks %v", s.Caption, marks)
 	}
 }
 
 func TestSmallAsteroidsGetAFrameThatFits(t *testing.T) {
 	w := asteroids.Game.New()
-	must(w.Add("asteroid", sim.Fields{"vertices": []geom.Point{{X: -5, Y: -5}, {X: 5, Y: -5}, {X: 0, Y: 5}}, "dx": 1, "dy": 0}))
+	vertices := []geom.Point{{X: -5, Y: -5}, {X: 5, Y: -5}, {X: 0, Y: 5}}
+	must(w.Add("asteroid", sim.Fields{"vertices": vertices, "dx": 1, "dy": 0}))
 	check(t, w.Step(3))
 	f := frames.Builder{World: w}
 	if field := must(f.Now()).Field; field != geom.Around(geom.Point{}, 6) {
@@ -123,7 +125,8 @@ func TestFramesStayWithinTheLimit(t *testing.T) {
 	for _, time := range []int{0, 1, 1999, 2000, 3998, 3999, 50_000} {
 		check(t, w.Step(time-w.Time()))
 		times := frames.Times(w, frames.Stride(w, frames.Max))
-		if len(times) > frames.Max || len(times) < min(time+1, 1000) || times[0] != 0 || times[len(times)-1] != time || !slices.IsSorted(times) {
+		if len(times) > frames.Max || len(times) < min(time+1, 1000) ||
+			times[0] != 0 || times[len(times)-1] != time || !slices.IsSorted(times) {
 			t.Errorf("time %d: %d frames, from %d to %d", time, len(times), times[0], times[len(times)-1])
 		}
 	}

@@ -185,7 +185,9 @@ func rulesOf(w *sim.World) []rule {
 			})
 		} else if changed {
 			source := words.Printable(value.(*sim.Replacement).Source)
-			functions = append(functions, rule{Name: r.Name, Doc: r.Doc, Type: "function", Value: source, Changed: true})
+			functions = append(functions, rule{
+				Name: r.Name, Doc: r.Doc, Type: "function", Value: source, Changed: true,
+			})
 		}
 	}
 	return append(values, functions...)
