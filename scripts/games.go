@@ -1,6 +1,7 @@
 package scripts
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -15,7 +16,17 @@ import (
 type Game struct {
 	*sim.Game
 
-	// Folder has a sample of each of the game's files, such as pigs.txt.
+	// Folder holds the following. Each is optional, and so is the folder.
+	//
+	//	pigs.txt, ...    a sample of each of the game's files, by its [Game.FileNames]
+	//	misreadings.lua  returns its usual mistakes, as a file for --misreadings does
+	//	invent.lua       returns a function that fills an empty world, for "simrepl cases"
+	//	lines.lua        returns a description of its output for "simrepl check"; see games/lines.d.lua
+	//
+	// The function of invent.lua is called as invent(w, preview), with the value
+	// rules in force in w and with math.random seeded. It returns false to throw
+	// the world away. preview(world, time) returns a copy of a world that has been
+	// run until then under all the rules in force, or nil if that fails.
 	Folder fs.FS
 }
 
@@ -51,15 +62,32 @@ func (games Games) Names() []string {
 	return names
 }
 
+// FileNames returns the usual name of each of the game's files, such as pigs.txt.
+func (g Game) FileNames() []string {
+	names := make([]string, len(g.Files))
+	for i, file := range g.Files {
+		names[i] = file.Format.Name + ".txt"
+	}
+	return names
+}
+
+// Open opens a file of the game's folder. The error for a missing one, or for
+// a missing folder, is [fs.ErrNotExist].
+func (g Game) Open(name string) (io.ReadCloser, error) {
+	if g.Folder == nil {
+		return nil, fs.ErrNotExist
+	}
+	return g.Folder.Open(name)
+}
+
+// ErrNoSample is behind the error of Sample for a game that has none.
+var ErrNoSample = errors.New("has no sample")
+
 // Sample returns the game's sample world, in which every kind of event happens.
 func (g Game) Sample(meter sim.Meter) (*sim.World, error) {
-	if g.Folder == nil {
-		return nil, fmt.Errorf("%s has no sample", g.Name)
+	w, err := g.Load(meter, g.Open, g.FileNames()...)
+	if errors.Is(err, fs.ErrNotExist) || len(g.Files) == 0 {
+		return nil, fmt.Errorf("%s %w", g.Name, ErrNoSample)
 	}
-	paths := make([]string, len(g.Files))
-	for i, file := range g.Files {
-		paths[i] = file.Format.Name + ".txt"
-	}
-	open := func(path string) (io.ReadCloser, error) { return g.Folder.Open(path) }
-	return g.Load(meter, open, paths...)
+	return w, err
 }

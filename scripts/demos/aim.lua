@@ -14,7 +14,8 @@ local function aimed(degrees)
   return trial
 end
 
-local best_angle, best_pops, shots = 0, -1, {}
+local best_angle, best_pops = 0, -1
+local shots = {} -- by the number of pops
 for tenths = -900, 900 do
   local trial = aimed(tenths / 10)
   trial:run()

@@ -7,12 +7,14 @@ local SMALLEST = 30 -- a rock of this radius or less no longer splits
 ---@param fields {name: string, x: number, y: number, dx: number, dy: number}
 ---@param radius number
 local function add_rock(world, fields, radius)
-  local corners, vertices = math.random(5, 8), {}
+  local corners = math.random(5, 8)
+  local vertices = {}
   for i = 1, corners do
     local turn = 2 * math.pi * (i + 0.6 * math.random()) / corners
     vertices[i] = { math.floor(radius * math.cos(turn) * 64) / 64, math.floor(radius * math.sin(turn) * 64) / 64 }
   end
-  fields.vertices, fields.data = vertices, { radius = radius }
+  fields.vertices = vertices
+  fields.data = { radius = radius }
   world:add_asteroid(fields)
 end
 
@@ -45,7 +47,8 @@ w.rules.move = function(rock)
 end
 
 w.on.collide = function(e)
-  local a, b, nx, ny = e.a, e.b, e.nx, e.ny
+  local a, b = e.a, e.b
+  local nx, ny = e.nx, e.ny
   local closing = (a.dx - b.dx) * nx + (a.dy - b.dy) * ny
   if closing <= 0 then return end
   -- Equal masses trade their speeds along the line between their centers.

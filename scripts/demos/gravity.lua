@@ -13,7 +13,8 @@ v.rules.max_flight = 400 -- a bouncing bird never leaves, so it has to tire
 -- The walls turn a bird back, a little slower. Say bird.world rather than v, so that forks of v work too.
 v.rules.move = function(bird)
   sim.birds.rules.move(bird)
-  local rules, r = bird.world.rules, bird.radius
+  local rules = bird.world.rules
+  local r = bird.radius
   local x = math.max(r, math.min(bird.x, rules.width - r))
   local y = math.max(r, math.min(bird.y, rules.height - r))
   if x ~= bird.x then bird.x, bird.dx = x, -0.9 * bird.dx end

@@ -26,7 +26,9 @@ end
 ---@param margin fun(body: Body): number
 function tweak.margin(w, rule, margin)
   tweak.narrow(w, rule, function(body, _, old)
-    local x, y, by, rules = body.x, body.y, margin(body), body.world.rules
+    local x, y = body.x, body.y
+    local by = margin(body)
+    local rules = body.world.rules
     body.x = x < rules.width / 2 and x + by or x - by
     body.y = y < rules.height / 2 and y + by or y - by
     local reached = old(body)
@@ -74,39 +76,19 @@ function tweak.pretend(body, field, value, rule, a, b)
   return result
 end
 
---- Returns the latest event of this step for which test is true, or nil.
+--- Returns the latest event of a kind in this step, or nil.
 ---@param world World
----@param test fun(event: Event): any
+---@param kind string
+---@param test (fun(event: Event): any)? passes over the events for which it is false
 ---@return Event?
-function tweak.this_step(world, test)
-  local events, now = world.events, world.time
+function tweak.this_step(world, kind, test)
+  local events = world.events
+  local now = world.time
   for i = #events, 1, -1 do
     local event = events[i]
     if event.time < now then return nil end
-    if test(event) then return event end
+    if event.kind == kind and (not test or test(event)) then return event end
   end
-end
-
---- Reports whether a Rick had a part in an event of this step.
----@param rick Rick
----@param kind string
----@return boolean
-function tweak.just_had(rick, kind)
-  return tweak.this_step(rick.world, function(event)
-    return event.kind == kind and (event.rick == rick or event.a == rick or event.b == rick)
-  end) ~= nil
-end
-
---- Multiplies the speed that a rule leaves a Rick with.
----@param w RicksWorld
----@param rule string
----@param along_x number
----@param along_y number
-function tweak.scale_after(w, rule, along_x, along_y)
-  tweak.wrap(w, rule, function(old, rick, point)
-    old(rick, point)
-    rick.dx, rick.dy = rick.dx * along_x, rick.dy * along_y
-  end)
 end
 
 --- Makes the ending state another time than the one at which it came.
@@ -153,7 +135,14 @@ tweak.clock_behind = {
 ---@param x number
 ---@return number
 function tweak.trunc(x)
-  return (x < 0 and math.ceil(x) or math.floor(x)) + 0
+  return (x < 0 and math.ceil(x) or math.floor(x)) + 0 -- adding 0 turns -0 into 0
+end
+
+--- Rounds to the nearest whole number, halves away from zero.
+---@param x number
+---@return number
+function tweak.round(x)
+  return tweak.trunc(x < 0 and x - 0.5 or x + 0.5)
 end
 
 --- Cuts the fraction off each body's speed, as reading it into an integer does.

@@ -23,10 +23,19 @@ func Printable(text string) string {
 		case r == '\t' || r == '\n':
 			b.WriteByte(' ')
 		default:
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			b.WriteString(Visible(r))
 		}
 	}
 	return b.String()
+}
+
+// Visible returns a character as it is if it can be seen or is a plain space,
+// and otherwise as an escape, such as \t.
+func Visible(r rune) string {
+	if unicode.IsPrint(r) {
+		return string(r)
+	}
+	return strings.Trim(strconv.QuoteRuneToASCII(r), "'")
 }
 
 // PrintableLines is [Printable] for text that keeps its line breaks and tabs.

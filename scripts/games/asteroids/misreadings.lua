@@ -10,7 +10,7 @@ local M = {}
 ---@generic T
 ---@param measure fun(asteroid: Asteroid): T
 ---@return fun(asteroid: Asteroid): T
-local function once(measure)
+local function cached(measure)
   local known = {}
   return function(asteroid)
     known[asteroid] = known[asteroid] or measure(asteroid)
@@ -34,12 +34,14 @@ end
 --- Returns twice the area of an asteroid, negative if its vertices run clockwise with y up, and that area's center.
 ---@param asteroid Asteroid
 ---@return number area, number x, number y
-local function weigh(asteroid)
-  local vertices, area, x, y = asteroid.vertices, 0, 0, 0
+local function signed_area(asteroid)
+  local vertices = asteroid.vertices
+  local area, x, y = 0, 0, 0
   for i, p in ipairs(vertices) do
     local q = vertices[i % #vertices + 1]
     local part = p.x * q.y - q.x * p.y
-    area, x, y = area + part, x + (p.x + q.x) * part, y + (p.y + q.y) * part
+    area = area + part
+    x, y = x + (p.x + q.x) * part, y + (p.y + q.y) * part
   end
   return area, x / (3 * area), y / (3 * area)
 end
@@ -49,7 +51,7 @@ end
 ---@param b Asteroid
 ---@param left_out integer?
 ---@return boolean
-local function pokes(a, b, left_out)
+local function vertex_in(a, b, left_out)
   local vertices = a.vertices
   for i = 1, #vertices - (left_out or 0) do
     if b:contains(vertices[i].x, vertices[i].y) then return true end
@@ -61,7 +63,7 @@ end
 ---@param a Asteroid
 ---@param b Asteroid
 ---@return boolean
-local function pierces(a, b)
+local function vertex_strictly_in(a, b)
   for _, p in ipairs(a.vertices) do
     if b:contains(p.x + (p.x - b.x) * tweak.hair, p.y + (p.y - b.y) * tweak.hair) then return true end
   end
@@ -73,7 +75,7 @@ end
 ---@param center fun(asteroid: Asteroid): number, number
 local function misplace_centers(w, center)
   -- An event is worded later than it happens, so the point is kept as an offset from the true center.
-  local offset = once(function(asteroid)
+  local offset = cached(function(asteroid)
     local x, y = center(asteroid)
     return {x = x - asteroid.x, y = y - asteroid.y}
   end)
@@ -125,7 +127,7 @@ M.center_of_box = {
 M.center_of_area = {
   says = "You compute the center of an asteroid's area, but its center is simply the mean of its vertices.",
   apply = function(w)
-    misplace_centers(w, function(asteroid) return select(2, weigh(asteroid)) end)
+    misplace_centers(w, function(asteroid) return select(2, signed_area(asteroid)) end)
   end,
 }
 
@@ -139,9 +141,10 @@ M.edges_cross = {
 M.collides_by_box = {
   says = "You test the boxes around the asteroids, but a vertex of one must be in the other polygon itself.",
   apply = function(w)
-    local box_of = once(box)
+    local box_of = cached(box)
     w.rules.collides = function(a, b)
-      local p, q, x = box_of(a), box_of(b), b.x - a.x
+      local p, q = box_of(a), box_of(b)
+      local x = b.x - a.x
       if x + q.left > p.right or x + q.right < p.left then return false end
       local y = b.y - a.y
       return y + q.low <= p.high and y + q.high >= p.low
@@ -152,7 +155,7 @@ M.collides_by_box = {
 M.collides_by_circle = {
   says = "You test circles around the asteroids, but a vertex of one must be in the other polygon itself.",
   apply = function(w)
-    local radius = once(function(asteroid)
+    local radius = cached(function(asteroid)
       local longest = 0
       for _, p in ipairs(asteroid.vertices) do
         local x, y = p.x - asteroid.x, p.y - asteroid.y
@@ -161,7 +164,8 @@ M.collides_by_circle = {
       return longest
     end)
     w.rules.collides = function(a, b)
-      local x, y, reach = b.x - a.x, b.y - a.y, radius(a) + radius(b)
+      local x, y = b.x - a.x, b.y - a.y
+      local reach = radius(a) + radius(b)
       return x * x + y * y <= reach * reach
     end
   end,
@@ -176,40 +180,50 @@ M.collides_by_center = {
 
 M.first_in_second_only = {
   says = "You test only the first asteroid's vertices against the second; test both ways.",
-  apply = function(w) tweak.narrow(w, "collides", function(a, b) return pokes(a, b) end) end,
+  apply = function(w) tweak.narrow(w, "collides", function(a, b) return vertex_in(a, b) end) end,
 }
 
 M.second_in_first_only = {
   says = "You test only the second asteroid's vertices against the first; test both ways.",
-  apply = function(w) tweak.narrow(w, "collides", function(a, b) return pokes(b, a) end) end,
+  apply = function(w) tweak.narrow(w, "collides", function(a, b) return vertex_in(b, a) end) end,
 }
 
 M.needs_both_ways = {
   says = "You want a vertex of each asteroid in the other, but a vertex of either is enough.",
-  apply = function(w) tweak.narrow(w, "collides", function(a, b) return pokes(a, b) and pokes(b, a) end) end,
+  apply = function(w)
+    tweak.narrow(w, "collides", function(a, b) return vertex_in(a, b) and vertex_in(b, a) end)
+  end,
 }
 
 M.touch_misses = {
   says = "You use < for the inside test, but a vertex on the boundary counts too.",
-  apply = function(w) tweak.narrow(w, "collides", function(a, b) return pierces(a, b) or pierces(b, a) end) end,
+  apply = function(w)
+    tweak.narrow(w, "collides", function(a, b) return vertex_strictly_in(a, b) or vertex_strictly_in(b, a) end)
+  end,
 }
 
 M.skips_last_vertex = {
   says = "Your loop over the vertices stops one short, so the last is never tested.",
-  apply = function(w) tweak.narrow(w, "collides", function(a, b) return pokes(a, b, 1) or pokes(b, a, 1) end) end,
+  apply = function(w)
+    tweak.narrow(w, "collides", function(a, b) return vertex_in(a, b, 1) or vertex_in(b, a, 1) end)
+  end,
 }
 
 M.counterclockwise_only = {
   says = "Your inside test works only if the vertices run counterclockwise (with y up), but they can run either way.",
   apply = function(w)
-    tweak.narrow(w, "collides", function(a, b) return weigh(b) > 0 and pokes(a, b) or weigh(a) > 0 and pokes(b, a) end)
+    tweak.narrow(w, "collides", function(a, b)
+      return signed_area(b) > 0 and vertex_in(a, b) or signed_area(a) > 0 and vertex_in(b, a)
+    end)
   end,
 }
 
 M.clockwise_only = {
   says = "Your inside test works only if the vertices run clockwise (with y up), but they can run either way.",
   apply = function(w)
-    tweak.narrow(w, "collides", function(a, b) return weigh(b) < 0 and pokes(a, b) or weigh(a) < 0 and pokes(b, a) end)
+    tweak.narrow(w, "collides", function(a, b)
+      return signed_area(b) < 0 and vertex_in(a, b) or signed_area(a) < 0 and vertex_in(b, a)
+    end)
   end,
 }
 
@@ -231,7 +245,7 @@ M.one_collision_a_step = {
   says = "You stop at the first pair that collides; report every pair of that step.",
   apply = function(w)
     tweak.narrow(w, "collides", function(a)
-      return not tweak.this_step(a.world, function(event) return event.kind == "collide" end)
+      return not tweak.this_step(a.world, "collide")
     end)
   end,
 }

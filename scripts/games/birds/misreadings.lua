@@ -27,7 +27,8 @@ end
 ---@param bird Bird
 ---@return Pig[]
 local function touched(bird)
-  local pigs, hits = {}, bird.world.rules.hits
+  local hits = bird.world.rules.hits
+  local pigs = {}
   for _, pig in ipairs(bird.world.pigs) do
     if pig.state == "alive" and hits(bird, pig) then pigs[#pigs + 1] = pig end
   end
@@ -146,7 +147,8 @@ M.pops_all_at_once = {
   apply = function(w)
     tweak.wrap(w, "strike", function(strike, bird)
       local first = strike(bird)
-      for _, pig in ipairs(first and touched(bird) or {}) do bird:pop(pig) end
+      if not first then return nil end
+      for _, pig in ipairs(touched(bird)) do bird:pop(pig) end
       return first
     end)
   end,
@@ -241,7 +243,7 @@ M.stops_only_at_pop = {
   says = "You check the speed only after a pop, but a bird that is slow from the start stops after one move.",
   apply = function(w)
     tweak.narrow(w, "too_slow", function(bird)
-      return tweak.this_step(bird.world, function(event) return event.kind == "pop" end) ~= nil
+      return tweak.this_step(bird.world, "pop") ~= nil
     end)
   end,
 }
@@ -276,8 +278,9 @@ M.adds_radius_at_zero = {
   says = "You add the radius at all four edges, but at the left and bottom ones it is subtracted.",
   apply = function(w)
     tweak.narrow(w, "outside", function(bird)
-      local x, y, r, rules = bird.x, bird.y, bird.radius, bird.world.rules
-      return x + r < 0 or y + r < 0 or x + r > rules.width or y + r > rules.height
+      local rules = bird.world.rules
+      local x, y = bird.x + bird.radius, bird.y + bird.radius
+      return x < 0 or y < 0 or x > rules.width or y > rules.height
     end)
   end,
 }

@@ -4,8 +4,8 @@
 ---@type table<string, Misreading>
 local M = {}
 
-for _, part in ipairs{"travel", "fates"} do
-  for name, misreading in pairs(require("misreadings.ricks." .. part)) do M[name] = misreading end
+for _, part in ipairs{"travel", "clashes"} do
+  for name, misreading in pairs(require("games.ricks.misreadings." .. part)) do M[name] = misreading end
 end
 
 return M

@@ -1,7 +1,7 @@
 -- Misreadings of how a Rick moves, crashes and goes over an edge.
 
+local shared = require "games.ricks.misreadings.shared"
 local tweak = require "misreadings.tweak"
-local floor, trunc = math.floor, tweak.trunc
 
 ---@type table<string, Misreading>
 local M = {}
@@ -41,20 +41,23 @@ end
 ---@param w RicksWorld
 ---@param key string where the world's data keeps the real value meanwhile
 ---@param change fun(rick: Rick, edge: string): Board, string, any
-local function detour(w, key, change)
+local function change_while_crossing(w, key, change)
   tweak.wrap(w, "edge", function(edge, rick)
     local reached = edge(rick)
     if reached and not rick.world.data[key] then
       local board, field, value = change(rick, reached)
       local real = board[field]
-      rick.world.data[key] = {board = board, field = field, real = field == "portal" and {real.x, real.y} or real}
+      if field == "portal" then real = {real.x, real.y} end
+      rick.world.data[key] = {board = board, field = field, real = real}
       board[field] = value
     end
     return reached
   end)
   tweak.on(w, "portal", function(_, world)
     local saved = world.data[key]
-    if saved then saved.board[saved.field], world.data[key] = saved.real, nil end
+    if not saved then return end
+    saved.board[saved.field] = saved.real
+    world.data[key] = nil
   end)
 end
 
@@ -62,8 +65,10 @@ end
 ---@param point Point
 local function crash(rick, point)
   rick.world.rules.bounce(rick, point)
-  rick.world:emit{kind = "crash", rick = rick, board = rick.board, x = point.x, y = point.y, dx = rick.dx, dy = rick.dy,
-    rick_x = rick.x, rick_y = rick.y}
+  rick.world:emit{
+    kind = "crash", rick = rick, board = rick.board,
+    x = point.x, y = point.y, dx = rick.dx, dy = rick.dy, rick_x = rick.x, rick_y = rick.y,
+  }
 end
 
 -- Moving
@@ -83,24 +88,21 @@ M.rounds_position = {
 M.rounds_halves_up = {
   says = "You round the position to the nearest whole number, halves up; truncate it, as int() does.",
   apply = function(w)
-    move_by(w, function(from, stride)
-      local to = from + stride
-      return trunc(to < 0 and to - 0.5 or to + 0.5)
-    end)
+    move_by(w, function(from, stride) return tweak.round(from + stride) end)
   end,
 }
 
 M.floors_position = {
   says = "You round the position down, by floor or integer division; int() truncates a negative one toward zero.",
   apply = function(w)
-    move_by(w, function(from, stride) return floor(from + stride) end)
+    move_by(w, function(from, stride) return math.floor(from + stride) end)
   end,
 }
 
 M.truncates_stride = {
   says = "You truncate dx / gravity and then add it; add first, and truncate the sum.",
   apply = function(w)
-    move_by(w, function(from, stride) return from + trunc(stride) end)
+    move_by(w, function(from, stride) return from + tweak.trunc(stride) end)
   end,
 }
 
@@ -204,7 +206,8 @@ M.crashes_into_all = {
     tweak.on(w, "crash", function(event, world)
       if world.data.crashing then return end
       world.data.crashing = true
-      local rick, seen = event.rick, 0
+      local rick = event.rick
+      local seen = 0
       for _, point in ipairs(world.rules.obstacles(rick)) do
         if world.rules.hits(rick, point) then
           seen = seen + 1
@@ -239,27 +242,27 @@ M.crash_shows_rick = {
 
 M.crash_halves_dy_too = {
   says = "You halve dy as well as dx at a crash; only dx is halved.",
-  apply = function(w) tweak.scale_after(w, "bounce", 1, 0.5) end,
+  apply = function(w) shared.scale_after(w, "bounce", 1, 0.5) end,
 }
 
 M.crash_halves_dy_instead = {
   says = "You halve dy at a crash, but it is dx that is halved.",
-  apply = function(w) tweak.scale_after(w, "bounce", 2, 0.5) end,
+  apply = function(w) shared.scale_after(w, "bounce", 2, 0.5) end,
 }
 
 M.crash_keeps_speed = {
   says = "You only turn a Rick round at a crash; his dx is halved too.",
-  apply = function(w) tweak.scale_after(w, "bounce", 2, 1) end,
+  apply = function(w) shared.scale_after(w, "bounce", 2, 1) end,
 }
 
 M.crash_keeps_dy = {
   says = "You reverse only dx at a crash; dy is reversed too.",
-  apply = function(w) tweak.scale_after(w, "bounce", 1, -1) end,
+  apply = function(w) shared.scale_after(w, "bounce", 1, -1) end,
 }
 
 M.crash_keeps_direction = {
   says = "You only halve dx at a crash; both dx and dy are reversed too.",
-  apply = function(w) tweak.scale_after(w, "bounce", -1, -1) end,
+  apply = function(w) shared.scale_after(w, "bounce", -1, -1) end,
 }
 
 -- Edges
@@ -304,21 +307,23 @@ M.swaps_left_and_right = {
 M.no_edge_after_crash = {
   says = "You skip the edges after a crash, but a Rick can crash and go through in one step.",
   apply = function(w)
-    tweak.narrow(w, "edge", function(rick, _, edge) return not tweak.just_had(rick, "crash") and edge(rick) end)
+    tweak.narrow(w, "edge", function(rick, _, edge) return not shared.just_had(rick, "crash") and edge(rick) end)
   end,
 }
 
 M.home_neighbours = {
   says = "You follow the edges of a Rick's home board; follow those of the board he is in now.",
   apply = function(w)
-    detour(w, "real_neighbour", function(rick, edge) return rick.board, edge, rick.home[edge] end)
+    change_while_crossing(w, "real_neighbour", function(rick, edge) return rick.board, edge, rick.home[edge] end)
   end,
 }
 
 M.old_boards_portal = {
   says = "You put a Rick at the portal position of the board he left; use that of the board he enters.",
   apply = function(w)
-    detour(w, "real_portal", function(rick, edge) return rick.board[edge], "portal", rick.board.portal end)
+    change_while_crossing(w, "real_portal", function(rick, edge)
+      return rick.board[edge], "portal", rick.board.portal
+    end)
   end,
 }
 

@@ -18,8 +18,15 @@ import (
 // That each misreading is exposed and then named is tested with check.
 
 func run(dir string, args ...string) (string, int) {
+	return runWith(scripts.BuiltinGames(), dir, args...)
+}
+
+func runWith(games scripts.Games, dir string, args ...string) (string, int) {
 	var shown strings.Builder
-	env := cli.Env{Games: scripts.BuiltinGames(), Stdin: strings.NewReader(""), Stdout: &shown, Stderr: &shown, Dir: dir, Getenv: func(string) string { return "" }}
+	env := cli.Env{
+		Games: games, Stdin: strings.NewReader(""), Stdout: &shown, Stderr: &shown,
+		Dir: dir, Getenv: func(string) string { return "" },
+	}
 	code := Command().Run(env, cli.Limits{}, args)
 	return shown.String(), code
 }
@@ -69,7 +76,7 @@ func extent(b sim.Body) (geom.Box, bool) {
 		value, _ := b.Get("vertices")
 		box := geom.Box{Min: b.Position(), Max: b.Position()}
 		for _, p := range value.([]geom.Point) {
-			box = geom.Box{Min: geom.Point{X: min(box.Min.X, p.X), Y: min(box.Min.Y, p.Y)}, Max: geom.Point{X: max(box.Max.X, p.X), Y: max(box.Max.Y, p.Y)}}
+			box = box.Union(geom.Box{Min: p, Max: p})
 		}
 		return box, true
 	}
@@ -101,8 +108,8 @@ func TestCasesAreSmallRightAndKeepTheAssumptions(t *testing.T) {
 			}
 			for _, folder := range folders {
 				var paths []string
-				for _, file := range game.Files {
-					paths = append(paths, filepath.Join(folder, file.Format.Name+".txt"))
+				for _, name := range game.FileNames() {
+					paths = append(paths, filepath.Join(folder, name))
 				}
 				w, err := game.LoadFiles(paths...)
 				if err != nil {
@@ -110,7 +117,9 @@ func TestCasesAreSmallRightAndKeepTheAssumptions(t *testing.T) {
 				}
 				checkStart(t, w)
 				var right strings.Builder
-				if w.Output = &right; w.Run() != nil || right.String() != files[filepath.Base(folder)+"/expected.txt"] || w.EventCount() > usualEvents {
+				w.Output = &right
+				expected := files[filepath.Base(folder)+"/expected.txt"]
+				if w.Run() != nil || right.String() != expected || w.EventCount() > usualEvents {
 					t.Errorf("%s: the right output is\n%s", folder, &right)
 				}
 			}
@@ -175,9 +184,11 @@ func TestATeachersRulesAndMisreadings(t *testing.T) {
 		harmless = {says = "?", apply = function() end},
 		hangs = {says = "?", apply = function() while true do end end},
 	}`)
-	shown, files := generate(t, dir, "birds", "--misreadings", "mine.lua", "--rules", "rules.lua", "--set", "width=600", "--set", "min_speed=4")
+	shown, files := generate(t, dir, "birds", "--misreadings", "mine.lua", "--rules", "rules.lua", "--set",
+		"width=600", "--set", "min_speed=4")
 	for text, wants := range map[string][]string{
-		shown: {"expose 40 of the 42 misreadings", "Not exposed: harmless: it changed", "Not exposed: hangs: it could not be run: it ran for too long"},
+		shown: {"expose 40 of the 42 misreadings", "Not exposed: harmless: it changed",
+			"Not exposed: hangs: it could not be run: it ran for too long"},
 		files["README.md"]: {
 			"## Not exposed", `A \<b\>third\</b\> \| no half.`, "no case tells it from `halves_dy_too`",
 			"--seed 1 --set width=600 --set min_speed=4 --rules rules.lua --misreadings mine.lua",

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -15,7 +16,7 @@ import (
 
 // generate returns the cases of a game by name, and the misreadings with what the README says catches each.
 func generate(t *testing.T, game scripts.Game) (homeworks map[string]*homework, names []string, caughtBy map[string]string) {
-	h := newHomework(t, game.Name)
+	h := &homework{TB: t, dir: t.TempDir(), game: game, files: game.FileNames()}
 	var shown strings.Builder
 	if code := cases.Command().Run(h.env("", &shown), cli.Limits{}, []string{game.Name, "."}); code != 0 {
 		t.Fatal(shown.String())
@@ -28,7 +29,7 @@ func generate(t *testing.T, game scripts.Game) (homeworks map[string]*homework, 
 			names = append(names, strings.Trim(cells[0], "`"))
 			caughtBy[names[len(names)-1]] = cells[2]
 		case strings.HasPrefix(line, "| case") && cells[0] != "case":
-			homeworks[cells[0]] = &homework{TB: t, dir: filepath.Join(h.dir, cells[0]), game: game.Name, files: h.files}
+			homeworks[cells[0]] = &homework{TB: t, dir: filepath.Join(h.dir, cells[0]), game: game, files: h.files}
 		}
 	}
 	if !strings.Contains(shown.String(), "expose all") || len(names) < 20 {
@@ -38,14 +39,22 @@ func generate(t *testing.T, game scripts.Game) (homeworks map[string]*homework, 
 }
 
 func TestEveryMisreadingIsExposedAndNamed(t *testing.T) {
+	games := map[string]scripts.Game{}
 	for _, game := range scripts.BuiltinGames() {
-		t.Run(game.Name, func(t *testing.T) {
+		games[game.Name] = game
+		games[game.Name+" without lines.lua"] = undescribed(game)
+	}
+	for name, game := range games {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			homeworks, names, caughtBy := generate(t, game)
 			for _, h := range homeworks {
 				expected, _ := os.ReadFile(filepath.Join(h.dir, "expected.txt"))
 				h.expect(string(expected), Match, "")
 			}
+			// Without a description, a list that the output lacks does not tell two misreadings apart.
+			_, err := fs.Stat(game.Folder, "lines.lua")
+			described := err == nil
 			for i, name := range names {
 				_, best, alone := strings.Cut(caughtBy[name], "**")
 				if !alone {
@@ -54,7 +63,8 @@ func TestEveryMisreadingIsExposedAndNamed(t *testing.T) {
 				h := homeworks[best[:len("case01")]]
 				wordings := game.WordingNames()
 				report := h.check(h.output(wordings[i%len(wordings)], name))
-				if got := strings.Fields(named(report)); !slices.Contains(got, name) || alone && len(got) > 1 || report.CutOff {
+				got := strings.Fields(named(report))
+				if !slices.Contains(got, name) || described && alone && len(got) > 1 || report.CutOff {
 					t.Errorf("%s in %s: got %s %q, cut off: %v", name, best, report.Verdict, got, report.CutOff)
 				}
 			}

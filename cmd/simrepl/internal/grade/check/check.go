@@ -7,151 +7,158 @@
 package check
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"simrepl/cmd/simrepl/internal/grade/misread"
 	"simrepl/sim"
 )
 
-// A checker judges one output.
+// A checker judges one output of a game on some bodies.
 type checker struct {
 	lab    *misread.Lab
 	bodies *sim.World
 	output *output
 
 	reader *reader
-	right  *sim.World // at the end of its run
-	spent  int64      // by that run
+	right  *transcript // in the wording that is closest to the output's
 }
 
-// diagnose judges an output of the game on the given bodies.
-func diagnose(lab *misread.Lab, bodies *sim.World, o *output) (*Report, error) {
-	c := &checker{lab: lab, bodies: bodies, output: o}
-	transcripts, worlds, err := c.transcribe()
+// A transcript is the right output in one wording.
+type transcript struct {
+	wording string
+	rows    []row
+	world   *sim.World // at the end of the run
+	spent   int64      // instructions
+}
+
+// diagnose chooses the transcript that is right for the output, and compares the two.
+func (c *checker) diagnose() (*Report, error) {
+	transcripts, err := c.transcribe()
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Traceback: o.traceback, Explanations: [][]*misread.Misreading{}}
 	for _, t := range transcripts {
-		if slices.EqualFunc(o.rows, t.rows, sameText) {
-			return report.matched(t), nil
-		}
-	}
-	c.reader = newReader(worlds[0])
-	for i, t := range transcripts {
-		if next, ok := o.stopsShortOf(t); ok {
-			report.Wording, c.right = t.wording, worlds[i]
-			return report.stopsShort(o, c.next(c.reader.scan(next, false))), nil
+		if slices.EqualFunc(c.output.rows, t.rows, sameText) {
+			c.right = t
+			return matched(c.output), nil
 		}
 	}
 
-	closest := c.reader.closest(o, transcripts)
-	report.Wording, c.right = closest.wording, worlds[slices.Index(transcripts, closest)]
-	student, err := c.readStudent(closest)
+	c.reader, err = newReader(c.lab, transcripts[0].world)
 	if err != nil {
 		return nil, err
 	}
-	return report, c.compareResults(report, student, closest)
+	for _, t := range transcripts {
+		if next, ok := c.output.stopsShortOf(t); ok {
+			c.right = t
+			return c.incomplete(c.reader.scan(next)), nil
+		}
+	}
+
+	c.right = c.reader.closest(c.output, transcripts)
+	student, err := c.readStudent()
+	if err != nil {
+		return nil, err
+	}
+	return c.compareResults(student)
 }
 
-// transcribe returns the right output, and its world, in each wording that would pass.
-func (c *checker) transcribe() (transcripts []*transcript, worlds []*sim.World, err error) {
+// transcribe returns the right output in each wording that would pass, the default one first.
+func (c *checker) transcribe() ([]*transcript, error) {
 	wordings := []string{c.lab.Wording}
 	if c.lab.Wording == "" {
-		others := slices.DeleteFunc(c.lab.Game.WordingNames(), func(name string) bool { return name == sim.DefaultWording })
-		wordings = append([]string{sim.DefaultWording}, others...)
+		isDefault := func(name string) bool { return name == sim.DefaultWording }
+		wordings = append([]string{sim.DefaultWording}, slices.DeleteFunc(c.lab.Game.WordingNames(), isDefault)...)
 	}
+	var transcripts []*transcript
 	for _, wording := range wordings {
-		var text bytes.Buffer
-		w, spent, err := c.lab.Run(misread.Trial{Bodies: c.bodies, Wording: wording, Watch: func(_ *sim.World, printed []byte) bool {
+		var text strings.Builder
+		keep := func(_ *sim.World, printed []byte) bool {
 			text.Write(printed)
 			return text.Len() <= 4*maxOutput
-		}})
-		if err != nil {
-			return nil, nil, err
-		} else if !w.Done() {
-			return nil, nil, fmt.Errorf("the right output is over the limit of %d MiB for a check", maxOutput>>20)
 		}
-		c.spent = spent
-		transcripts, worlds = append(transcripts, &transcript{wording, newOutput(text.String()).rows}), append(worlds, w)
-	}
-	return transcripts, worlds, nil
-}
-
-func (c *checker) readStudent(right *transcript) (*document, error) {
-	if len(c.lab.Rules) > 0 || c.reader.patterns == nil {
-		if err := c.lab.Do(func() error { return c.reader.learn(c.right, right.rows) }); err != nil {
+		w, spent, err := c.lab.Run(misread.Trial{Bodies: c.bodies, Wording: wording, Watch: keep})
+		if err != nil {
 			return nil, err
 		}
-		_ = c.lab.Do(func() error { return c.reader.learnFromSample(c.lab.Game, c.right) }) // a wording may need data that the sample lacks
+		if !w.Done() {
+			return nil, fmt.Errorf("the right output is over the limit of %d MiB for a check", maxOutput>>20)
+		}
+		rows := newOutput(text.String()).rows
+		transcripts = append(transcripts, &transcript{wording: wording, rows: rows, world: w, spent: spent})
 	}
-	student, err := c.reader.read(c.output.rows, c.output.unfinished, c.bodies.Meter)
+	return transcripts, nil
+}
+
+func (c *checker) readStudent() (*student, error) {
+	if err := c.learnWording(); err != nil {
+		return nil, err
+	}
+	d, err := c.reader.readOutput(c.output, c.bodies.Meter)
 	if err != nil {
 		return nil, err
 	}
-	if len(student.used) == 0 && student.lastTime == 0 && c.output.traceback == "" {
-		return nil, unreadable(fmt.Sprintf("no line looks like output of %s for these files (is it the right file, and the right game?)", c.lab.Game.Name))
+	if len(d.used) == 0 && d.lastTime == 0 && c.output.traceback == "" {
+		return nil, unreadable("no line looks like output of " + c.lab.Game.Name +
+			" for these files (is it the right file, and the right game?)")
 	}
-	student.drop(func(kind string) bool {
-		p := c.right.Wording()[kind]
+	d.drop(func(kind string) bool {
+		p := c.right.world.Wording()[kind]
 		return p != nil && p.Func == nil && p.Template == "" // the wording hides it
 	})
-	return student, nil
+	return newStudent(c.reader, d), nil
 }
 
-func (c *checker) compareResults(report *Report, student *document, right *transcript) error {
-	shared := newComparison(c.reader, student)
-	trial := misread.Trial{Bodies: c.bodies, Wording: right.wording}
-	f, err := c.followRight(shared, trial)
+func (c *checker) compareResults(student *student) (*Report, error) {
+	trial := misread.Trial{Bodies: c.bodies, Wording: c.right.wording}
+	right, err := compareRight(c.lab, trial, student)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	s := &search{comparison: shared, lab: c.lab, trial: trial}
-	s.trial.Allowance = misread.Allowance(c.spent)
-	if f.differs != nil || f.rough {
-		if err := s.run(f.differs != nil); err != nil {
-			return err
+	trial.Allowance = misread.Allowance(c.right.spent)
+	s := &search{lab: c.lab, trial: trial, student: student}
+	if right.wrong != nil || right.lostFraction {
+		if err := s.run(right.wrong != nil); err != nil {
+			return nil, err
 		}
 	}
-	first, found := f.differs, s.exact
-	if len(found) > 0 && f.firstRough != nil && f.firstRough.want != nil {
-		first = f.firstRough
-	} else if len(found) == 0 {
-		found = s.rough
+
+	first := right.wrong
+	// 510 passes for 510.2, unless a misreading gives exactly 510.
+	if lost := right.firstLostFraction; lost != nil && lost.want != nil && len(s.exact) > 0 {
+		first = lost
 	}
 	switch {
 	case first != nil:
-		report.wrong(first, c.why(first), found, student.ended)
-		report.Untried, report.Unfinished = s.untried, s.unfinished
-	case f.cutOff != nil:
-		report.stopsShort(c.output, c.next(f.cutOff.want))
-	default:
-		report.misworded(c.reader.compareText(c.output, student, right))
+		return c.wrongResult(first, s), nil
+	case right.cutOff != nil:
+		return c.incomplete(right.cutOff.want), nil
 	}
-	return nil
+	return misworded(c.reader.compareText(c.output.rows, c.right.rows, student.used)), nil
 }
 
-// followRight holds the right run against the student's, and goes on to its next event if that is needed to show.
-func (c *checker) followRight(shared *comparison, trial misread.Trial) (*follower, error) {
-	f := &follower{comparison: shared}
+// compareRight compares the right run with the student's. If the student has a
+// line where the run has none, it goes on to the run's next event, to show that.
+func compareRight(lab *misread.Lab, trial misread.Trial, student *student) (*comparison, error) {
+	c := &comparison{student: student}
 	trial.Watch = func(w *sim.World, printed []byte) bool {
-		if !f.settled() && f.watch(w, printed) {
+		if c.outcome() == nil && c.watch(w, printed) {
 			return true
 		}
-		d := f.differs
-		if d == nil {
-			d = f.cutOff
-		}
-		if d.want != nil || d.place != inEvents {
+		d := c.outcome()
+		if d.want != nil || d.part != inEvents {
 			return false
 		}
-		if events := shared.read(printed).events(); len(events) > 0 && !slices.Contains(events, f.last) {
-			d.want, d.event = events[0].head(), events[0]
+		events := student.readStep(printed).events()
+		if len(events) == 0 || slices.Contains(events, c.lastEvent) {
+			return true
 		}
-		return d.want == nil
+		d.event = events[0]
+		d.want = d.event.head()
+		return false
 	}
-	_, _, err := c.lab.Run(trial)
-	return f, err
+	_, _, err := lab.Run(trial)
+	return c, err
 }

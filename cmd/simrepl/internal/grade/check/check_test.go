@@ -28,7 +28,8 @@ func TestCourseOutputs(t *testing.T) {
 	course := func(folder, game, first, second string, n int) (*homework, string) {
 		dir := testenv.Shared(t, "course/"+folder)
 		output, _ := os.ReadFile(filepath.Join(dir, fmt.Sprintf("out%d.txt", n)))
-		return &homework{TB: t, dir: dir, game: game, files: []string{fmt.Sprintf(first, n), fmt.Sprintf(second, n)}}, string(output)
+		files := []string{fmt.Sprintf(first, n), fmt.Sprintf(second, n)}
+		return &homework{TB: t, dir: dir, game: builtin(game), files: files}, string(output)
 	}
 	for n := 1; n <= 5; n++ {
 		h, output := course("ricks", "ricks", "board%d.txt", "rick%d.txt", n)
@@ -63,7 +64,7 @@ func TestSavedForms(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			h := &homework{t, h.dir, h.game, h.files, nil}
+			h := &homework{TB: t, dir: h.dir, game: h.game, files: h.files}
 			h.expect(save(h.output("handout")), Match, "")
 			h.expect(save(h.output("course")), Match, "")
 			h.expect(save(h.output("", "halves_dy_too")), Result, "halves_dy_too")
@@ -73,7 +74,8 @@ func TestSavedForms(t *testing.T) {
 
 func TestAGivenWordingIsRequired(t *testing.T) {
 	h := newHomework(t, "birds", someBirds, somePigs)
-	if r := h.check(h.output("course"), "--wording", "handout"); r.Verdict != Wording || r.Difference.Why != "the words differ" {
+	r := h.check(h.output("course"), "--wording", "handout")
+	if r.Verdict != Wording || r.Difference.Why != "the words differ" {
 		t.Errorf("got %+v", r)
 	}
 }
@@ -100,14 +102,17 @@ func TestOtherStyles(t *testing.T) {
 		{"birds", `(\w+) at (\S+) pops (\w+)`, `$3 is popped by $1 at $2`, Wording, "words differ"},
 		{"birds", `\nTime \d+: \w+ at \S+ has \(dx`, ` and has (dx`, Wording, "words differ"},
 		{"birds", `Time.* has \(dx.*\n`, ``, Wording, ""},
-		{"birds", `(?m)^(Time.*\n)`, "${1}DEBUG time 3 Hawk pop Noel 1 2\nx is 7\nTime 2: Hawk at (1,2)\n['Noel', 4, 5]\ndx 1 dy 2\n", Wording, "debugging"},
+		{"birds", `(?m)^(Time.*\n)`,
+			"${1}DEBUG time 3 Hawk pop Noel 1 2\nx is 7\nTime 2: Hawk at (1,2)\n['Noel', 4, 5]\ndx 1 dy 2\n",
+			Wording, "debugging"},
 		{"ricks", `\t`, `    `, Layout, "tab"},
 		{"ricks", `garage`, `Garage`, Layout, "letter case"},
 		{"ricks", `\((-?\d+),(-?\d+)\)`, `($1.0,$2.0)`, Layout, "numbers are printed"},
 		{"ricks", `\tPast.*\n`, ``, Wording, "missing"},
 		{"ricks", `universe at location (\S+)`, `board at $1`, Wording, "words differ"},
 		{"ricks", `crashed into object`, `ran into a rock`, Wording, "words differ"},
-		{"ricks", `(?m)^(Time [1-9])`, "Rick of garage is in garage board at (1,2) with speed (3.0,4.0)\n$1", Wording, "debugging"},
+		{"ricks", `(?m)^(Time [1-9])`, "Rick of garage is in garage board at (1,2) with speed (3.0,4.0)\n$1",
+			Wording, "debugging"},
 		{"asteroids", `collides with`, `hits`, Wording, "words differ"},
 		{"asteroids", `collision\n`, "collisions\n", Wording, "words differ"},
 	} {
@@ -122,10 +127,12 @@ func TestOtherStyles(t *testing.T) {
 				}
 				return regexp.MustCompile(c.from).ReplaceAllString(text, c.to)
 			}
-			if r := h.expect(restyle(h.output("")), c.verdict, ""); r.Difference == nil || !strings.Contains(r.Difference.Why, c.why) {
+			r := h.expect(restyle(h.output("")), c.verdict, "")
+			if r.Difference == nil || !strings.Contains(r.Difference.Why, c.why) {
 				t.Errorf("got %+v, want %q", r.Difference, c.why)
 			}
-			wrong := map[string]string{"birds": "halves_dy_too", "ricks": "crash_halves_dy_too", "asteroids": "center_of_box"}[c.game]
+			wrong := map[string]string{"birds": "halves_dy_too", "ricks": "crash_halves_dy_too",
+				"asteroids": "center_of_box"}[c.game]
 			h.expect(restyle(h.output("", wrong)), Result, wrong)
 		})
 	}
@@ -138,7 +145,8 @@ func TestRounding(t *testing.T) {
 	h.expect(edited(t, right, "(3.2,", "(3.3,"), Layout, "") // Python 2's round
 	h.expect(edited(t, right, "(3.2,", "(3.1,"), Result, "")
 	h.expect(edited(t, right, "(3.2,7.0", "(3.2,7.1"), Result, "")
-	h.expect(regexp.MustCompile(`\.\d`).ReplaceAllString(h.output("", "clock_ahead"), ""), Result, "clock_ahead pigs_before_move")
+	h.expect(regexp.MustCompile(`\.\d`).ReplaceAllString(h.output("",
+		"clock_ahead"), ""), Result, "clock_ahead pigs_before_move")
 
 	// A whole number may be a wrong result, even though the right one truncates to it.
 	r := h.expect(edited(t, h.output("", "integer_halving"), ".0", ""), Result, "integer_halving truncated_halving")
@@ -189,7 +197,8 @@ func TestAwkwardNames(t *testing.T) {
 		{"Al", "AL", "Alice", "Ali", "A"},
 		{"Žluva", "小鸟", "Dr. O'Pig", "(x)", "Starter"},
 	} {
-		rename := strings.NewReplacer("Hawk", names[0], "Wren", names[1], "Noel", names[2], "Otis", names[3], "Pia", names[4])
+		rename := strings.NewReplacer("Hawk", names[0], "Wren", names[1], "Noel", names[2], "Otis", names[3], "Pia",
+			names[4])
 		h := newHomework(t, "birds", rename.Replace(someBirds), rename.Replace(somePigs))
 		h.expect(edited(t, h.output(""), ",", ", "), Layout, "")
 		h.expect(edited(t, h.output(""), " at location", " at"), Wording, "")
@@ -217,12 +226,14 @@ func TestCutOff(t *testing.T) {
 			t.Errorf("got %+v", r)
 		}
 	}
-	if shown, _ := h.run(cut + traceback); !strings.Contains(shown, "up to where the output is cut off") || !strings.Contains(shown, "IndexError") {
+	shown, _ := h.run(cut + traceback)
+	if !strings.Contains(shown, "up to where the output is cut off") || !strings.Contains(shown, "IndexError") {
 		t.Error(shown)
 	}
 	h.expect(prompts+traceback, Incomplete, "")
 	right := h.output("")
-	if d := h.expect(right[:strings.Index(right, "Time 121")], Incomplete, "").Difference; !strings.Contains(d.Why, "Hawk leaves (rule outside)") {
+	d := h.expect(right[:strings.Index(right, "Time 121")], Incomplete, "").Difference
+	if !strings.Contains(d.Why, "Hawk leaves (rule outside)") {
 		t.Errorf("got %+v", d)
 	}
 	h.expect(h.output("")+traceback, Wording, "")
@@ -263,7 +274,8 @@ Together, these two misreadings reproduce every result in the output:
 	if got != want || code != 1 {
 		t.Errorf("exit code %d:\n%s", code, got)
 	}
-	if got, _ := h.run(edited(t, h.output(""), "pops Noel", "pops Otis\x1b[2J")); !strings.Contains(got, `Otis\x1b[2J`) {
+	got, _ := h.run(edited(t, h.output(""), "pops Noel", "pops Otis\x1b[2J"))
+	if !strings.Contains(got, `Otis\x1b[2J`) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -301,21 +313,23 @@ func FuzzOutput(f *testing.F) {
 		h.TB = t
 		h.withLab(func(lab *misread.Lab, bodies *sim.World) error {
 			// The search is left out: it is slow, and reads nothing that the right run has not.
-			c := &checker{lab: lab, bodies: bodies, output: newOutput(output), reader: newReader(bodies)}
-			transcripts, worlds, err := c.transcribe()
+			c := &checker{lab: lab, bodies: bodies, output: newOutput(output)}
+			transcripts, err := c.transcribe()
 			if err != nil {
 				return err
 			}
-			c.right = worlds[0]
-			c.output.stopsShortOf(transcripts[0])
-			student, _ := c.reader.read(c.output.rows, c.output.unfinished, nil)
-			f, err := c.followRight(newComparison(c.reader, student), misread.Trial{Bodies: bodies})
-			if f.differs != nil {
-				if c.why(f.differs); f.differs.got == nil && f.differs.want == nil {
+			c.right = transcripts[0]
+			c.output.stopsShortOf(c.right)
+			student := h.read(lab, bodies, c.output)
+			c.reader = student.reader
+			right, err := compareRight(lab, misread.Trial{Bodies: bodies}, student)
+			if d := right.wrong; d != nil {
+				c.why(d)
+				if d.got == nil && d.want == nil {
 					t.Error("a difference with no line")
 				}
-			} else if !slices.EqualFunc(c.output.rows, transcripts[0].rows, sameText) {
-				c.reader.compareText(c.output, student, transcripts[0])
+			} else if !slices.EqualFunc(c.output.rows, c.right.rows, sameText) {
+				c.reader.compareText(c.output.rows, c.right.rows, student.used)
 			}
 			return err
 		})

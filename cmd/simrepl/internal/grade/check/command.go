@@ -2,8 +2,8 @@ package check
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -15,14 +15,17 @@ import (
 // Command returns "simrepl check".
 func Command() *cli.Command {
 	return &cli.Command{
-		Name: "check", Args: "[FLAGS] GAME FILES --output FILE", Summary: "tell why a saved output differs from the right one",
+		Name:    "check",
+		Args:    "[FLAGS] GAME FILES --output FILE",
+		Summary: "tell why a saved output differs from the right one",
 		Details: func() string {
 			return "It exits with 0 on a match, and otherwise with 1. With no --wording, any\n" +
 				"built-in wording matches. No program of the student's is run.\n"
 		},
 		Setup: func(flags *pflag.FlagSet) func(*cli.Host, []string) error {
 			o := &options{}
-			flags.StringVar(&o.output, "output", "", "the `FILE` that holds what the program printed; - is standard input")
+			flags.StringVar(&o.output, "output", "",
+				"the `FILE` that holds what the program printed; - is standard input")
 			flags.BoolVar(&o.json, "json", false, "print the report as one JSON object")
 			o.Declare(flags)
 			return o.run
@@ -48,17 +51,23 @@ func (o *options) run(h *cli.Host, args []string) error {
 	if o.output == "" {
 		return cli.Usagef("name the file that holds the program's output, with --output FILE")
 	}
-	report, err := o.judge(h, lab, args[1:])
+	name := o.output
+	if name == "-" {
+		name = "standard input"
+	}
+
+	report, err := o.check(h, lab, args[1:])
+	isUnreadable := errors.As(err, new(unreadable))
 	switch {
-	case isUnreadable(err) && o.json:
-		report = &Report{Verdict: Unreadable, Summary: err.Error(), Explanations: [][]*misread.Misreading{}}
-	case isUnreadable(err):
-		return fmt.Errorf("%s: %w", o.name(), err)
+	case isUnreadable && o.json:
+		report = newReport(Unreadable, err.Error())
+	case isUnreadable:
+		return fmt.Errorf("%s: %w", name, err)
 	case err != nil:
 		return err
 	}
 	if !o.json {
-		report.write(h.Out, o.name())
+		report.write(h.Out, name)
 	} else if err := json.NewEncoder(h.Out).Encode(report); err != nil {
 		return err
 	}
@@ -68,28 +77,33 @@ func (o *options) run(h *cli.Host, args []string) error {
 	return nil
 }
 
-func (o *options) name() string {
-	if o.output == "-" {
-		return "standard input"
-	}
-	return o.output
-}
-
-func (o *options) judge(h *cli.Host, lab *misread.Lab, paths []string) (*Report, error) {
+func (o *options) check(h *cli.Host, lab *misread.Lab, paths []string) (*Report, error) {
 	bodies, err := h.Load(lab.Game.Game, paths)
 	if err != nil {
 		return nil, err
 	}
-	from := io.NopCloser(h.In)
-	if o.output != "-" {
-		if from, err = h.Open(o.output); err != nil {
-			return nil, err
-		}
-	}
-	defer from.Close()
-	printed, err := readOutput(from)
+	printed, err := o.readOutput(h)
 	if err != nil {
 		return nil, err
 	}
-	return diagnose(lab, bodies, printed)
+	c := &checker{lab: lab, bodies: bodies, output: printed}
+	report, err := c.diagnose()
+	if err != nil {
+		return nil, err
+	}
+	report.Wording = c.right.wording
+	report.Traceback = printed.traceback
+	return report, nil
+}
+
+func (o *options) readOutput(h *cli.Host) (*output, error) {
+	if o.output == "-" {
+		return readOutput(h.In)
+	}
+	file, err := h.Open(o.output)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readOutput(file)
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"encoding/json"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,17 +18,21 @@ import (
 // A homework is a game's files in a folder, with the flags that go with them.
 type homework struct {
 	testing.TB
-	dir, game    string
+	dir          string
+	game         scripts.Game
 	files, flags []string
+}
+
+func builtin(name string) scripts.Game {
+	game, _ := scripts.BuiltinGames().Named(name)
+	return game
 }
 
 // newHomework uses the given input files, or else the game's sample.
 func newHomework(t testing.TB, game string, texts ...string) *homework {
-	h := &homework{TB: t, dir: t.TempDir(), game: game}
-	described, _ := scripts.BuiltinGames().Named(game)
-	for i, file := range described.Files {
-		name := file.Format.Name + ".txt"
-		sample, _ := scripts.FS.ReadFile("games/" + game + "/" + name)
+	h := &homework{TB: t, dir: t.TempDir(), game: builtin(game)}
+	for i, name := range h.game.FileNames() {
+		sample, _ := fs.ReadFile(h.game.Folder, name)
 		if texts != nil {
 			sample = []byte(texts[i])
 		}
@@ -44,7 +49,10 @@ func (h *homework) write(name, text string) string {
 }
 
 func (h *homework) env(stdin string, out *strings.Builder) cli.Env {
-	return cli.Env{Games: scripts.BuiltinGames(), Stdin: strings.NewReader(stdin), Stdout: out, Stderr: out, Dir: h.dir, Getenv: func(string) string { return "" }}
+	return cli.Env{
+		Games: scripts.Games{h.game}, Stdin: strings.NewReader(stdin), Stdout: out, Stderr: out,
+		Dir: h.dir, Getenv: func(string) string { return "" },
+	}
 }
 
 // withLab calls do with the homework's rules and bodies.
@@ -58,7 +66,7 @@ func (h *homework) withLab(do func(lab *misread.Lab, bodies *sim.World) error) {
 	}
 	var shown strings.Builder
 	if cli.Run(h.env("", &shown), "", cli.Limits{}, func(host *cli.Host) error {
-		lab, err := flags.Open(host, h.game)
+		lab, err := flags.Open(host, h.game.Name)
 		if err != nil {
 			return err
 		}
@@ -79,14 +87,16 @@ func (h *homework) output(wording string, names ...string) string {
 	var text strings.Builder
 	h.withLab(func(lab *misread.Lab, bodies *sim.World) error {
 		catalogue, _ := lab.Catalogue()
-		chosen := slices.DeleteFunc(slices.Clone(catalogue), func(m *misread.Misreading) bool { return !slices.Contains(names, m.Name) })
+		unwanted := func(m *misread.Misreading) bool { return !slices.Contains(names, m.Name) }
+		chosen := slices.DeleteFunc(slices.Clone(catalogue), unwanted)
 		if len(chosen) != len(names) {
 			h.Errorf("not all of %q are in the catalogue", names)
 		}
-		_, _, err := lab.Run(misread.Trial{Bodies: bodies, Wording: wording, Misreadings: chosen, Watch: func(_ *sim.World, printed []byte) bool {
+		keep := func(_ *sim.World, printed []byte) bool {
 			text.Write(printed)
 			return true
-		}})
+		}
+		_, _, err := lab.Run(misread.Trial{Bodies: bodies, Wording: wording, Misreadings: chosen, Watch: keep})
 		return err
 	})
 	return text.String()
@@ -95,19 +105,28 @@ func (h *homework) output(wording string, names ...string) string {
 // differs returns an output's first wrong result in the first wording, without the search for a misreading.
 func (h *homework) differs(o *output) (d *difference) {
 	h.withLab(func(lab *misread.Lab, bodies *sim.World) error {
-		r := newReader(bodies)
-		student, _ := r.read(o.rows, o.unfinished, nil)
-		f, err := (&checker{lab: lab}).followRight(newComparison(r, student), misread.Trial{Bodies: bodies, Wording: lab.Game.WordingNames()[0]})
-		d = f.differs
+		trial := misread.Trial{Bodies: bodies, Wording: lab.Game.WordingNames()[0]}
+		c, err := compareRight(lab, trial, h.read(lab, bodies, o))
+		d = c.wrong
 		return err
 	})
 	return d
 }
 
+// read reads an output by the game's description alone.
+func (h *homework) read(lab *misread.Lab, bodies *sim.World, o *output) *student {
+	r, err := newReader(lab, bodies)
+	if err != nil {
+		h.Error(err)
+	}
+	d, _ := r.readOutput(o, bodies.Meter)
+	return newStudent(r, d)
+}
+
 // run checks an output, and returns all that the command prints.
 func (h *homework) run(output string, flags ...string) (string, int) {
 	var shown strings.Builder
-	args := append(append(append([]string{h.game, "--output", "-"}, h.files...), h.flags...), flags...)
+	args := slices.Concat([]string{h.game.Name, "--output", "-"}, h.files, h.flags, flags)
 	code := Command().Run(h.env(output, &shown), cli.Limits{}, args)
 	return shown.String(), code
 }
@@ -116,7 +135,8 @@ func (h *homework) check(output string, flags ...string) *Report {
 	h.Helper()
 	shown, code := h.run(output, append(flags, "--json")...)
 	var report Report
-	if err := json.Unmarshal([]byte(shown), &report); err != nil || (code == 0) != (report.Verdict == Match) || code > 1 {
+	if err := json.Unmarshal([]byte(shown), &report); err != nil || (code == 0) != (report.Verdict == Match) ||
+		code > 1 {
 		h.Fatalf("exit code %d, %v:\n%s", code, err, shown)
 	}
 	return &report

@@ -6,12 +6,6 @@ import (
 	"unicode"
 )
 
-// A transcript is the right output in one wording.
-type transcript struct {
-	wording string
-	rows    []row
-}
-
 func sameText(a, b row) bool { return a.text == b.text }
 
 // stopsShortOf returns the row of the transcript at which the output stops, if it is right until then.
@@ -20,72 +14,76 @@ func (o *output) stopsShortOf(t *transcript) (next row, ok bool) {
 	if n > len(t.rows) {
 		return row{}, false
 	}
-	if o.unfinished && n > 0 && o.rows[n-1].text != t.rows[n-1].text && strings.HasPrefix(t.rows[n-1].text, o.rows[n-1].text) {
-		n--
+	if o.unfinished && n > 0 {
+		rest, begun := strings.CutPrefix(t.rows[n-1].text, o.rows[n-1].text)
+		if begun && rest != "" { // it stops in the middle of a row
+			n--
+		}
 	}
 	if n == len(t.rows) || !slices.EqualFunc(o.rows[:n], t.rows[:n], sameText) {
 		return row{}, false
 	}
-	for isBlank(t.rows[n].text) {
-		n++
-	}
-	return t.rows[n], true
+	return trimBlankRows(t.rows[n:])[0], true
 }
 
-// closest returns the transcript that is worded most like the output.
-func (r *reader) closest(o *output, transcripts []*transcript) *transcript {
-	shapes := func(rows []row) map[string]bool {
-		set := map[string]bool{}
-		for _, row := range slices.Concat(rows[:min(len(rows), 2000)], rows[max(len(rows)-100, 0):]) {
-			set[r.scan(row, false).shape()] = true
-		}
-		return set
-	}
-	got, best, bestScore := shapes(o.rows), transcripts[0], 0
+// closest returns the first of the transcripts that are worded most like the output.
+func (s *scanner) closest(o *output, transcripts []*transcript) *transcript {
+	got := s.shapes(o.rows)
+	scores := make([]int, len(transcripts))
 	for i, t := range transcripts {
-		score := 0
-		for shape := range shapes(t.rows) {
+		for shape := range s.shapes(t.rows) {
 			if got[shape] {
-				score += 2
+				scores[i] += 2
 			} else {
-				score--
+				scores[i]--
 			}
 		}
-		if i == 0 || score > bestScore {
-			best, bestScore = t, score
-		}
 	}
-	return best
+	return transcripts[slices.Index(scores, slices.Max(scores))]
 }
 
-// compareText explains how an output whose results are right differs from a transcript.
-func (r *reader) compareText(o *output, student *document, t *transcript) (Verdict, *Difference) {
-	got, want := o.rows, t.rows
-	for {
-		var g, w *line
-		g, got = r.nextWorded(got)
-		w, want = r.nextWorded(want)
-		switch {
-		case g == nil && w == nil:
-			return Layout, r.compareLayout(o.rows, t.rows)
-		case g == nil:
-			return Wording, differenceOf(nil, w, "this line is missing at the end")
-		case w == nil:
-			return Wording, differenceOf(g, nil, "this line is extra")
-		case g.words == w.words && len(g.numbers) == len(w.numbers) && slices.Equal(g.names, w.names):
-			continue
-		}
-		switch next, _ := r.nextWorded(got); {
-		case g.words == w.words && len(g.names) == len(w.names) && len(g.numbers) == len(w.numbers):
-			return Wording, differenceOf(g, w, "the lines are in another order")
-		case next != nil && next.shape() == w.shape() && resembles(next, w), !student.used[g.number] && !resembles(g, w):
-			return Wording, differenceOf(g, w, "this line is extra (a debugging print?)")
-		case !resembles(g, w):
-			return Wording, differenceOf(g, w, "the expected line is missing")
-		}
-		return Wording, differenceOf(g, w, "the words differ")
+// shapes returns those of the first and last rows.
+func (s *scanner) shapes(rows []row) map[string]bool {
+	first := rows[:min(len(rows), 2000)]
+	last := rows[max(len(rows)-100, 0):]
+	shapes := map[string]bool{}
+	for _, row := range slices.Concat(first, last) {
+		shapes[s.scan(row).shape()] = true
 	}
+	return shapes
 }
+
+// compareText explains how an output whose results are right differs from a
+// transcript. Used has the numbers of the output's rows that are surely results.
+func (s *scanner) compareText(output, transcript []row, used map[int]bool) (Verdict, *Difference) {
+	got, gotRest := s.nextWorded(output)
+	want, wantRest := s.nextWorded(transcript)
+	for got != nil && want != nil && sameWording(got, want) && slices.Equal(got.names, want.names) {
+		got, gotRest = s.nextWorded(gotRest)
+		want, wantRest = s.nextWorded(wantRest)
+	}
+	if got == nil && want == nil {
+		return Layout, s.compareLayout(output, transcript)
+	}
+	next, _ := s.nextWorded(gotRest)
+	why := "the words differ"
+	switch {
+	case got == nil:
+		why = "this line is missing at the end"
+	case want == nil:
+		why = "this line is extra"
+	case sameWording(got, want):
+		why = "the lines are in another order"
+	case next != nil && next.shape() == want.shape() && resembles(next, want),
+		!used[got.number] && !resembles(got, want):
+		why = "this line is extra (a debugging print?)"
+	case !resembles(got, want):
+		why = "the expected line is missing"
+	}
+	return Wording, newDifference(got, want, why)
+}
+
+func sameWording(a, b *line) bool { return a.words == b.words && sameCounts(a, b) }
 
 // resembles reports whether two lines seem to be about the same thing.
 func resembles(a, b *line) bool {
@@ -100,9 +98,9 @@ func resembles(a, b *line) bool {
 }
 
 // nextWorded returns the first row that has a word, name or number, and the rows after it.
-func (r *reader) nextWorded(rows []row) (*line, []row) {
+func (s *scanner) nextWorded(rows []row) (*line, []row) {
 	for i, row := range rows {
-		if l := r.scan(row, false); l.shape() != "" || l.time != noTime {
+		if l := s.scan(row); l.shape() != "" || l.time != noTime {
 			return l, rows[i+1:]
 		}
 	}
@@ -110,39 +108,42 @@ func (r *reader) nextWorded(rows []row) (*line, []row) {
 }
 
 // compareLayout finds the first difference between two texts that have the same words.
-func (r *reader) compareLayout(got, want []row) *Difference {
+func (s *scanner) compareLayout(got, want []row) *Difference {
 	at := 0
 	for at < min(len(got), len(want)) && sameText(got[at], want[at]) {
 		at++
 	}
 	switch {
 	case at == len(got):
-		return differenceOf(nil, &line{row: want[at]}, "this line is missing at the end")
+		return newDifference(nil, &line{row: want[at]}, "this line is missing at the end")
 	case at == len(want):
-		return differenceOf(&line{row: got[at]}, nil, "this line is extra")
+		return newDifference(&line{row: got[at]}, nil, "this line is extra")
 	}
-	g, w := r.scan(got[at], false), r.scan(want[at], false)
-	tight := func(l *line) string { return strings.Join(strings.Fields(l.text), "") }
-	why := "the punctuation differs"
+	gotLine, wantLine := s.scan(got[at]), s.scan(want[at])
+	return newDifference(gotLine, wantLine, whyLayoutDiffers(gotLine, wantLine))
+}
+
+func whyLayoutDiffers(got, want *line) string {
+	unspaced := func(l *line) string { return strings.Join(strings.Fields(l.text), "") }
 	switch {
-	case isBlank(g.text) && !isBlank(w.text):
-		why = "this blank line is extra"
-	case isBlank(w.text) && !isBlank(g.text):
-		why = "a blank line is missing before this one"
-	case strings.TrimRightFunc(g.text, unicode.IsSpace) == strings.TrimRightFunc(w.text, unicode.IsSpace):
-		why = "the spaces at the end of the line differ"
-	case tight(g) == tight(w) && strings.Count(g.text, "\t") != strings.Count(w.text, "\t"):
-		why = "one has a tab where the other has not"
-	case tight(g) == tight(w):
-		why = "the spacing differs"
-	case strings.EqualFold(tight(g), tight(w)):
-		why = "the letter case differs"
-	case g.shape() == "" && w.shape() != "":
-		why = "this line is extra"
-	case g.shape() != "" && w.shape() == "":
-		why = "the expected line is missing"
-	case !slices.Equal(g.numbers, w.numbers):
-		why = "the numbers are printed or rounded differently (use a format such as %.1f, not round or str)"
+	case isBlank(got.text) && !isBlank(want.text):
+		return "this blank line is extra"
+	case isBlank(want.text) && !isBlank(got.text):
+		return "a blank line is missing before this one"
+	case strings.TrimRightFunc(got.text, unicode.IsSpace) == strings.TrimRightFunc(want.text, unicode.IsSpace):
+		return "the spaces at the end of the line differ"
+	case unspaced(got) == unspaced(want) && strings.Count(got.text, "\t") != strings.Count(want.text, "\t"):
+		return "one has a tab where the other has not"
+	case unspaced(got) == unspaced(want):
+		return "the spacing differs"
+	case strings.EqualFold(unspaced(got), unspaced(want)):
+		return "the letter case differs"
+	case got.shape() == "" && want.shape() != "":
+		return "this line is extra"
+	case got.shape() != "" && want.shape() == "":
+		return "the expected line is missing"
+	case !slices.Equal(got.numbers, want.numbers):
+		return "the numbers are printed or rounded differently (use a format such as %.1f, not round or str)"
 	}
-	return differenceOf(g, w, why)
+	return "the punctuation differs"
 }

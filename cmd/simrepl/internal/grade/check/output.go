@@ -1,7 +1,6 @@
 package check
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -54,14 +53,13 @@ func readOutput(from io.Reader) (*output, error) {
 	return newOutput(text), nil
 }
 
-func isUnreadable(err error) bool { return errors.As(err, new(unreadable)) }
-
 func isBinary(text string) bool {
 	odd := 0
 	for _, c := range text {
 		if c == 0 {
 			return true
-		} else if c == unicode.ReplacementChar || unicode.IsControl(c) && !unicode.IsSpace(c) && c != '\x1b' {
+		}
+		if c == unicode.ReplacementChar || unicode.IsControl(c) && !unicode.IsSpace(c) && c != '\x1b' {
 			odd++
 		}
 	}
@@ -74,7 +72,8 @@ func newOutput(text string) *output {
 	o.dropTracebacks()
 	o.dropPrompts()
 	for len(o.rows) > 0 && isBlank(o.rows[len(o.rows)-1].text) {
-		o.rows, o.unfinished = o.rows[:len(o.rows)-1], false
+		o.rows = o.rows[:len(o.rows)-1]
+		o.unfinished = false
 	}
 	return o
 }
@@ -82,29 +81,42 @@ func newOutput(text string) *output {
 func splitRows(text string) []row {
 	rows := make([]row, 0, strings.Count(text, "\n")+1)
 	for line := range strings.Lines(text) {
-		rows = append(rows, row{len(rows) + 1, strings.TrimSuffix(line, "\n")})
+		rows = append(rows, row{number: len(rows) + 1, text: strings.TrimSuffix(line, "\n")})
 	}
 	return rows
 }
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
+// trimBlankRows returns rows without the blank ones at the start.
+func trimBlankRows(rows []row) []row {
+	for len(rows) > 0 && isBlank(rows[0].text) {
+		rows = rows[1:]
+	}
+	return rows
+}
+
 // dropTracebacks takes out Python's reports of errors. One may come first, or
 // in the middle of a line, since standard error does not wait for standard output.
 func (o *output) dropTracebacks() {
-	kept, inside := o.rows[:0], false
+	kept := o.rows[:0]
+	inside := false
 	for _, r := range o.rows {
 		before, _, starts := strings.Cut(r.text, "Traceback (most recent call last)")
+		if starts && before != "" {
+			kept = append(kept, row{number: r.number, text: before})
+			o.unfinished = true
+		}
+		isFrame := strings.HasPrefix(r.text, `  File "`) && strings.Contains(r.text, `", line `)
 		switch {
-		case starts || strings.HasPrefix(r.text, `  File "`) && strings.Contains(r.text, `", line `):
-			inside, o.traceback = true, "an error"
-			if starts && before != "" {
-				kept, o.unfinished = append(kept, row{r.number, before}), true
-			}
+		case starts || isFrame:
+			inside = true
+			o.traceback = "an error"
 		case !inside:
 			kept = append(kept, r)
 		case !isBlank(r.text) && r.text[0] != ' ' && r.text[0] != '\t':
-			inside, o.traceback = false, r.text
+			inside = false
+			o.traceback = r.text
 		}
 	}
 	o.rows = kept
@@ -113,27 +125,19 @@ func (o *output) dropTracebacks() {
 // dropPrompts takes out the questions at the top, their echoed answers and the blank lines around them.
 func (o *output) dropPrompts() {
 	const top = 40
-	asked := false
-	for i := 0; i < min(len(o.rows), top); {
-		rest, prompt := cutPrompts(o.rows[i].text)
-		if asked = prompt || asked; asked && isFileName(rest) || (asked || i == 0) && isBlank(rest) {
-			o.rows = slices.Delete(o.rows, i, i+1)
-			if !prompt && isBlank(rest) {
-				o.dropBlanksAt(i)
-			}
-			continue
+	var kept []row
+	rest := trimBlankRows(o.rows)
+	asked := false // since the last row that was kept
+	for len(rest) > 0 && len(kept) < top {
+		text, prompted := cutPrompts(rest[0].text)
+		asked = asked || prompted
+		if !asked || !isBlank(text) && !isFileName(text) {
+			kept = append(kept, row{number: rest[0].number, text: text})
+			asked = false
 		}
-		o.rows[i].text, asked = rest, false
-		i++
+		rest = rest[1:]
 	}
-}
-
-func (o *output) dropBlanksAt(start int) {
-	end := start
-	for end < len(o.rows) && isBlank(o.rows[end].text) {
-		end++
-	}
-	o.rows = slices.Delete(o.rows, start, end)
+	o.rows = append(kept, rest...)
 }
 
 // cutPrompts returns what follows the prompts that a line starts with. When
@@ -144,21 +148,26 @@ func cutPrompts(text string) (rest string, found bool) {
 		if end < 0 || !asksForFile(text[:end]) {
 			return text, found
 		}
-		text, found = strings.TrimLeft(text[end:], ":=>? "), true
+		text = strings.TrimLeft(text[end:], ":=>? ")
+		found = true
 	}
 }
 
 func asksForFile(text string) bool {
 	words := strings.Fields(strings.ToLower(text))
-	return len(words) > 0 && words[0] != "time" && (words[0] == "enter" && len(words) > 1 ||
-		len(words) > 1 && slices.Contains(words, "file") || slices.Contains(words, "filename"))
+	switch {
+	case len(words) == 0 || words[0] == "time":
+		return false
+	case slices.Contains(words, "filename"):
+		return true
+	}
+	return len(words) > 1 && (words[0] == "enter" || slices.Contains(words, "file"))
 }
 
 // isFileName reports whether text looks like a path with an extension, or like a single word.
 func isFileName(text string) bool {
 	text = strings.Trim(text, " \t\"'")
-	dot := strings.LastIndexByte(text, '.')
-	extension := text[dot+1:]
-	hasExtension := dot > 0 && extension != "" && !strings.ContainsFunc(extension, func(c rune) bool { return !unicode.IsLetter(c) })
+	stem := strings.TrimRightFunc(text, unicode.IsLetter)
+	hasExtension := stem != text && len(stem) > 1 && strings.HasSuffix(stem, ".")
 	return hasExtension || text != "" && !strings.ContainsAny(text, " \t(:")
 }

@@ -2,11 +2,6 @@ package check
 
 import (
 	"fmt"
-	"io"
-	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 
 	"simrepl/cmd/simrepl/internal/grade/misread"
 )
@@ -55,15 +50,15 @@ type Untried struct {
 	Reason string `json:"reason"`
 }
 
-func firstLine(err error) string {
-	text, _, _ := strings.Cut(err.Error(), "\n")
-	return text
+func newReport(verdict Verdict, summary string) *Report {
+	return &Report{Verdict: verdict, Summary: summary, Explanations: [][]*misread.Misreading{}}
 }
 
-func differenceOf(got, want *line, why string) *Difference {
+func newDifference(got, want *line, why string) *Difference {
 	d := &Difference{Why: why}
 	if got != nil {
-		d.Line, d.Got = got.number, &got.text
+		d.Line = got.number
+		d.Got = &got.text
 	}
 	if want != nil {
 		d.Expected = &want.text
@@ -71,133 +66,50 @@ func differenceOf(got, want *line, why string) *Difference {
 	return d
 }
 
-func (r *Report) matched(t *transcript) *Report {
-	r.Verdict, r.Summary, r.Wording = Match, "matches the right output", t.wording
-	if r.Traceback != "" {
-		r.Verdict, r.Summary = Wording, "the results and their wording are right, but the program then failed"
+func matched(o *output) *Report {
+	if o.traceback != "" {
+		return newReport(Wording, "the results and their wording are right, but the program then failed")
+	}
+	return newReport(Match, "matches the right output")
+}
+
+func misworded(verdict Verdict, d *Difference) *Report {
+	r := newReport(verdict, "the results are right, but the "+string(verdict)+" differs")
+	r.Difference = d
+	return r
+}
+
+// incomplete reports an output that stops early. Next is the line that it should go on with, if that is known.
+func (c *checker) incomplete(next *line) *Report {
+	r := newReport(Incomplete, "stops before any result")
+	r.CutOff = true
+	if rows := c.output.rows; len(rows) > 0 {
+		last := rows[len(rows)-1].number
+		r.Summary = fmt.Sprintf("the results are right as far as they go, but the output stops early, at line %d", last)
+	}
+	if next == nil {
+		return r
+	}
+	r.Difference = newDifference(nil, next, "")
+	if next.time != noTime {
+		r.Difference.Why = c.why(&difference{mismatch: mismatch{want: next}, event: newRecord("", next)})
 	}
 	return r
 }
 
-func (r *Report) stopsShort(o *output, next *Difference) *Report {
-	r.Verdict, r.Summary, r.CutOff = Incomplete, "stops before any result", true
-	if len(o.rows) > 0 {
-		r.Summary = fmt.Sprintf("the results are right as far as they go, but the output stops early, at line %d", o.rows[len(o.rows)-1].number)
-	}
-	r.Difference = next
-	return r
-}
-
-func (r *Report) misworded(verdict Verdict, d *Difference) {
-	r.Verdict, r.Summary, r.Difference = verdict, "the results are right, but the "+string(verdict)+" differs", d
-}
-
-func (r *Report) wrong(d *difference, why string, found []candidate, ended bool) {
-	r.Verdict, r.Summary = Result, fmt.Sprintf("wrong result, first at time %d", d.time)
-	if d.place == inRoster {
+func (c *checker) wrongResult(d *difference, s *search) *Report {
+	r := newReport(Result, fmt.Sprintf("wrong result, first at time %d", d.time))
+	if d.part == inRoster {
 		r.Summary = "wrong result, first in the list before time 0"
 	}
-	r.Difference = differenceOf(d.got, d.want, why)
+	r.Difference = newDifference(d.got, d.want, c.why(d))
 	r.Difference.Time = &d.time
-	// One that ends where the output does is a better account than one that needs it to be cut off.
-	if whole := slices.DeleteFunc(slices.Clone(found), func(c candidate) bool { return c.cutOff }); len(whole) > 0 {
-		found = whole
+	r.Untried = s.untried
+	r.Unfinished = s.unfinished
+	r.CutOff = !s.student.ended
+	for _, found := range s.best() {
+		r.Explanations = append(r.Explanations, found.misreadings)
+		r.CutOff = found.cutOff // the same for all of them
 	}
-	r.CutOff = len(found) == 0 && !ended || len(found) > 0 && found[0].cutOff
-	for _, c := range found {
-		r.Explanations = append(r.Explanations, c.misreadings)
-	}
-}
-
-// write words the report for a student.
-func (r *Report) write(out io.Writer, file string) {
-	fmt.Fprintf(out, "%s: %s.\n", file, r.Summary)
-	if d := r.Difference; d != nil {
-		d.write(out, r.Verdict == Layout)
-	}
-	if r.Traceback != "" {
-		fmt.Fprintf(out, "\nPython reported: %s\n", printable(r.Traceback))
-	}
-	if r.Verdict == Result {
-		r.writeExplanations(out)
-	}
-}
-
-// write shows the two lines, in quotes if their spaces matter.
-func (d *Difference) write(out io.Writer, quoted bool) {
-	field := func(label, text string) {
-		fmt.Fprintf(out, "  %-10s %s\n", label, strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", 13)))
-	}
-	show := func(text string) string {
-		if quoted {
-			return `"` + printable(text) + `"`
-		}
-		return printable(strings.TrimSpace(text))
-	}
-	fmt.Fprintln(out)
-	if d.Got != nil {
-		field(fmt.Sprintf("line %d:", d.Line), show(*d.Got))
-	} else if d.Time != nil {
-		field("yours:", "(no such line)")
-	}
-	if d.Expected != nil {
-		field("expected:", show(*d.Expected))
-	} else {
-		field("expected:", "(no such line)")
-	}
-	if d.Why != "" {
-		field("why:", d.Why)
-	}
-}
-
-func (r *Report) writeExplanations(out io.Writer) {
-	const most = 6
-	all := "every result in the output"
-	if r.CutOff {
-		all = "every result up to where the output is cut off"
-	}
-	switch n := len(r.Explanations); {
-	case n == 0 && r.Unfinished:
-		fmt.Fprintf(out, "\nNo misreading that was tried reproduces %s.\n", all)
-	case n == 0:
-		fmt.Fprintf(out, "\nNo known misreading, or pair of them, reproduces %s.\n", all)
-	case n > 1:
-		fmt.Fprintf(out, "\nEach of these %d reproduces %s,\nand these files cannot tell them apart:\n", n, all)
-	case len(r.Explanations[0]) > 1:
-		fmt.Fprintf(out, "\nTogether, these two misreadings reproduce %s:\n", all)
-	default:
-		fmt.Fprintf(out, "\nThis misreading reproduces %s:\n", all)
-	}
-	for i, explanation := range r.Explanations {
-		if i == most {
-			fmt.Fprintf(out, "\n  and %d more, which --json lists\n", len(r.Explanations)-most)
-			break
-		}
-		fmt.Fprintln(out)
-		for j, m := range explanation {
-			fmt.Fprintf(out, "  %s%s: %s\n", strings.Repeat("with ", j), m.Name, printable(m.Says))
-		}
-	}
-	if r.Unfinished {
-		fmt.Fprintln(out, "\nThe run is too long to try them all: check the output for smaller files.")
-	}
-	for _, u := range r.Untried {
-		fmt.Fprintf(out, "\n%s could not be tried: %s\n", u.Name, printable(u.Reason))
-	}
-}
-
-// printable makes a stranger's text safe for a terminal, and cuts it if it is long.
-func printable(text string) string {
-	const longest = 300
-	var shown strings.Builder
-	for _, c := range text {
-		if shown.Len() >= longest {
-			return shown.String() + "..."
-		} else if unicode.IsPrint(c) {
-			shown.WriteRune(c)
-		} else {
-			shown.WriteString(strings.Trim(strconv.QuoteRune(c), "'"))
-		}
-	}
-	return shown.String()
+	return r
 }

@@ -49,7 +49,8 @@ func TestARulesFilesOwnWording(t *testing.T) {
 	h.expect(edited(t, right, "height\t", "height\t1"), Result, "")
 	h.expect(edited(t, right, "eats Noel", "eats Otis"), Result, "")
 	h.expect(h.output("", "halves_dy_too"), Result, "halves_dy_too")
-	if r := h.expect(h.output("", "next_bird_late"), Result, "next_bird_late"); !strings.Contains(r.Difference.Why, "Wren starts") {
+	r := h.expect(h.output("", "next_bird_late"), Result, "next_bird_late")
+	if !strings.Contains(r.Difference.Why, "Wren starts") {
 		t.Errorf("got %+v", r.Difference)
 	}
 }
@@ -64,7 +65,8 @@ func TestATeachersMisreadings(t *testing.T) {
 		halves_dy_too = {says = "Reworded.", apply = function(w) w.rules.pop_dy_factor = 0.5 end},
 	}`)}
 	r := h.expect(h.output("", "next_bird_late", "thirds"), Result, "next_bird_late+thirds")
-	if len(r.Untried) != 2 || r.Untried[0] != (Untried{"hangs", "it ran for too long"}) || !strings.Contains(r.Untried[1].Reason, "mine.lua:5") {
+	if len(r.Untried) != 2 || r.Untried[0] != (Untried{Name: "hangs", Reason: "it ran for too long"}) ||
+		!strings.Contains(r.Untried[1].Reason, "mine.lua:5") {
 		t.Errorf("got %+v", r.Untried)
 	}
 	if got, _ := h.run(h.output("", "halves_dy_too")); !strings.Contains(got, "halves_dy_too: Reworded.") {
@@ -85,7 +87,8 @@ func TestMistakes(t *testing.T) {
 		`return {["a|b"] = {}}`:        "a name has only letters",
 		`return {`:                     "mine.lua:1:",
 	} {
-		if got, code := h.run(h.output(""), "--misreadings", h.write("mine.lua", source)); code != 1 || !strings.Contains(got, want) {
+		if got, code := h.run(h.output(""), "--misreadings", h.write("mine.lua", source)); code != 1 ||
+			!strings.Contains(got, want) {
 			t.Errorf("%s: exit code %d: %s", source, code, got)
 		}
 	}

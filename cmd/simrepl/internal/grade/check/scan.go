@@ -10,7 +10,10 @@ import (
 	"simrepl/sim"
 )
 
-const noTime = -1
+const (
+	noTime  = -1
+	maxTime = 1e9
+)
 
 // A number is a value as it was printed.
 type number struct {
@@ -18,9 +21,13 @@ type number struct {
 	decimals int
 }
 
+func (n number) isTime() bool {
+	return n.value >= 0 && n.value < maxTime && n.value == float64(int(n.value))
+}
+
 // A name is a body's, as its file spells it.
 type name struct {
-	kind sim.KindID
+	kind int // its position among the game's kinds of body
 	text string
 }
 
@@ -33,21 +40,23 @@ type facts struct {
 	mentions []name // the names as they come, those of digits too
 }
 
+func (f facts) hasFacts() bool { return len(f.names)+len(f.numbers) > 0 }
+
 // A line is a row taken apart.
 type line struct {
 	row
 	facts
-	time   int
-	formal bool // it starts as "Time 5:" does
+	time           int
+	startsWithTime bool // as "Time 5:" does
+	startsWithName bool
 
 	words    string // in lower case, each after a space; names are left out
 	allWords string // with the names, one of which may be a word of the wording
-	leads    bool   // a name comes first
 }
 
 // shape is what lines that are worded alike have in common.
 func (l *line) shape() string {
-	if l.words == "" && len(l.names)+len(l.numbers) > 0 {
+	if l.words == "" && l.hasFacts() {
 		return strconv.Itoa(len(l.names)) + "/" + strconv.Itoa(len(l.numbers))
 	}
 	return l.words
@@ -55,31 +64,216 @@ func (l *line) shape() string {
 
 // A scanner takes lines apart, knowing the names of a world's bodies.
 type scanner struct {
-	exact, folded map[string]name
-	firstWords    map[string]bool
-	lengths       []int // of the names, longest first
+	exact, lowerCase map[string]name
+	firstWords       map[string]bool
+	lengths          []int // of the names, longest first
 }
 
 func newScanner(w *sim.World) *scanner {
-	s := &scanner{exact: map[string]name{}, folded: map[string]name{}, firstWords: map[string]bool{}}
-	for _, kind := range w.Game().Bodies {
+	s := &scanner{exact: map[string]name{}, lowerCase: map[string]name{}, firstWords: map[string]bool{}}
+	for i, kind := range w.Game().Bodies {
 		for body := range w.Bodies(kind.ID()) {
-			text := squeeze(body.Name())
-			if _, known := s.exact[text]; known || text == "" {
-				continue
-			}
-			s.exact[text] = name{kind.ID(), text}
-			if _, known := s.folded[strings.ToLower(text)]; !known {
-				s.folded[strings.ToLower(text)] = s.exact[text]
-			}
-			s.firstWords[strings.ToLower(text[:wordLength(text)])] = true
-			if !slices.Contains(s.lengths, len(text)) {
-				s.lengths = append(s.lengths, len(text))
-			}
+			s.addName(name{kind: i, text: squeeze(body.Name())})
 		}
 	}
-	slices.SortFunc(s.lengths, func(a, b int) int { return b - a })
+	slices.Sort(s.lengths)
+	s.lengths = slices.Compact(s.lengths)
+	slices.Reverse(s.lengths)
 	return s
+}
+
+// addName adds a name, unless an earlier body has it.
+func (s *scanner) addName(n name) {
+	if _, known := s.exact[n.text]; known || n.text == "" {
+		return
+	}
+	s.exact[n.text] = n
+	if _, known := s.lowerCase[strings.ToLower(n.text)]; !known {
+		s.lowerCase[strings.ToLower(n.text)] = n
+	}
+	s.firstWords[strings.ToLower(firstWord(n.text))] = true
+	s.lengths = append(s.lengths, len(n.text))
+}
+
+// scan takes a row apart.
+func (s *scanner) scan(r row) *line { return s.scanCut(r, false) }
+
+// scanCut is scan for a row that may have been cut short. If so, a last number
+// or name that could have gone on is left out.
+func (s *scanner) scanCut(r row, cut bool) *line {
+	b := lineBuilder{scanner: s, line: &line{row: r, time: noTime}, cut: cut, atStart: true}
+	rest := squeeze(uncolour(r.text))
+	for rest != "" {
+		length := b.take(rest)
+		if length > 0 {
+			b.atStart = false
+		} else { // a space or a mark
+			_, length = utf8.DecodeRuneInString(rest)
+		}
+		rest = rest[length:]
+	}
+	b.line.words = string(b.words)
+	b.line.allWords = string(b.allWords)
+	slices.SortStableFunc(b.line.names, func(a, b name) int { return a.kind - b.kind })
+	return b.line
+}
+
+// A lineBuilder is a line in the making.
+type lineBuilder struct {
+	*scanner
+	line            *line
+	words, allWords []byte
+	cut, atStart    bool
+}
+
+// take adds the time, name, number or word that text starts with, and returns its length.
+func (b *lineBuilder) take(text string) int {
+	l := b.line
+	time, timeLength := timeAt(text)
+	body, nameLength := b.nameAt(text)
+	n, numberLength := numberAt(text)
+	switch {
+	case timeLength > 0 && l.time == noTime && (b.atStart || nameLength < timeLength):
+		l.time = time
+		l.startsWithTime = b.atStart
+		b.addWord("time")
+		return timeLength
+
+	case nameLength > numberLength:
+		mayGoOn := b.cut && nameLength == len(text) && b.beginsAnother(body)
+		if !mayGoOn {
+			l.names = append(l.names, body)
+			b.mention(body)
+		}
+		b.allWords = appendWord(b.allWords, body.text)
+		return nameLength
+
+	case numberLength > 0:
+		after := text[numberLength:]
+		isName := nameLength == numberLength
+		switch {
+		case b.cut && (after == "" || after == "."): // it may go on
+		case b.atStart && !isName && n.decimals == 0 && n.isTime() && strings.IndexAny(after, ":]") == 0:
+			l.time = int(n.value) // as in "5:" or "[5]"
+		default:
+			l.numbers = append(l.numbers, n)
+			if isName {
+				b.mention(body)
+			}
+		}
+		return numberLength
+	}
+
+	if c, _ := utf8.DecodeRuneInString(text); !inWord(c) {
+		return 0
+	}
+	word := firstWord(text)
+	b.addWord(word)
+	return len(text) - len(strings.TrimPrefix(text[len(word):], "'s"))
+}
+
+func (b *lineBuilder) mention(n name) {
+	b.line.mentions = append(b.line.mentions, n)
+	if b.atStart {
+		b.line.startsWithName = true
+	}
+}
+
+func (b *lineBuilder) addWord(word string) {
+	b.words = appendWord(b.words, word)
+	b.allWords = appendWord(b.allWords, word)
+}
+
+func appendWord(words []byte, word string) []byte {
+	return append(append(words, ' '), strings.ToLower(word)...)
+}
+
+// nameAt returns the longest name that text starts with.
+func (s *scanner) nameAt(text string) (found name, length int) {
+	if !s.firstWords[strings.ToLower(firstWord(text))] {
+		return name{}, 0
+	}
+	for _, length := range s.lengths {
+		if length > len(text) {
+			continue
+		}
+		last, _ := utf8.DecodeLastRuneInString(text[:length])
+		next, _ := utf8.DecodeRuneInString(text[length:])
+		if inWord(last) && inWord(next) {
+			continue
+		}
+		if found, ok := s.exact[text[:length]]; ok {
+			return found, length
+		}
+		if found, ok := s.lowerCase[strings.ToLower(text[:length])]; ok {
+			return found, length
+		}
+	}
+	return name{}, 0
+}
+
+func (s *scanner) beginsAnother(n name) bool {
+	for other := range s.exact {
+		if other != n.text && strings.HasPrefix(other, n.text) {
+			return true
+		}
+	}
+	return false
+}
+
+// numberAt returns the number that text starts with.
+func numberAt(text string) (n number, length int) {
+	rest, found := cutDigits(strings.TrimPrefix(text, "-"), "")
+	if !found {
+		return n, 0
+	}
+	if after, found := cutDigits(rest, "."); found {
+		n.decimals = len(rest) - len(after) - len(".")
+		rest = after
+	}
+	for _, exponent := range []string{"e-", "e+"} {
+		if after, found := cutDigits(rest, exponent); found {
+			n.decimals = 15
+			rest = after
+			break
+		}
+	}
+	length = len(text) - len(rest)
+	n.value, _ = strconv.ParseFloat(text[:length], 64) // too large is infinite, which agrees with nothing
+	return n, length
+}
+
+// cutDigits returns what follows a prefix and one or more digits, if text starts with those.
+func cutDigits(text, prefix string) (after string, found bool) {
+	digits, found := strings.CutPrefix(text, prefix)
+	after = strings.TrimLeft(digits, "0123456789")
+	return after, found && len(after) < len(digits)
+}
+
+// timeAt reads the likes of "Time 5", "time: 5" and "t=5".
+func timeAt(text string) (time, length int) {
+	rest := strings.TrimLeftFunc(text, unicode.IsLetter)
+	word := strings.ToLower(text[:len(text)-len(rest)])
+	if !slices.Contains([]string{"time", "step", "tick", "turn", "frame"}, word) && !strings.HasPrefix(text, "t=") {
+		return noTime, 0
+	}
+	rest = strings.TrimLeft(rest, " :=,'")
+	n, digits := numberAt(rest)
+	if digits == 0 || !n.isTime() {
+		return noTime, 0
+	}
+	return int(n.value), len(text) - len(rest) + digits
+}
+
+func inWord(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) || unicode.IsMark(c) }
+
+// firstWord returns the letters and digits that text starts with, or else its first character.
+func firstWord(text string) string {
+	length := len(text) - len(strings.TrimLeftFunc(text, inWord))
+	if length == 0 {
+		_, length = utf8.DecodeRuneInString(text)
+	}
+	return text[:length]
 }
 
 func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
@@ -91,133 +285,4 @@ func uncolour(text string) string {
 		parts[i] = strings.TrimPrefix(strings.TrimLeft(parts[i], "0123456789;"), "m")
 	}
 	return strings.Join(parts, "")
-}
-
-func inWord(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) || unicode.IsMark(c) }
-
-// wordLength returns the length of the letters and digits that text starts with, or else of its first character.
-func wordLength(text string) int {
-	switch end := strings.IndexFunc(text, func(c rune) bool { return !inWord(c) }); end {
-	case -1:
-		return len(text)
-	case 0:
-		_, size := utf8.DecodeRuneInString(text)
-		return size
-	default:
-		return end
-	}
-}
-
-// nameAt returns the longest name that text starts with.
-func (s *scanner) nameAt(text string) (found name, length int) {
-	if !s.firstWords[strings.ToLower(text[:wordLength(text)])] {
-		return name{}, 0
-	}
-	for _, length := range s.lengths {
-		if length > len(text) {
-			continue
-		}
-		last, _ := utf8.DecodeLastRuneInString(text[:length])
-		if next, _ := utf8.DecodeRuneInString(text[length:]); inWord(last) && inWord(next) {
-			continue
-		}
-		if found, ok := s.exact[text[:length]]; ok {
-			return found, length
-		} else if found, ok := s.folded[strings.ToLower(text[:length])]; ok {
-			return found, length
-		}
-	}
-	return name{}, 0
-}
-
-// numberAt returns the number that text starts with.
-func numberAt(text string) (n number, length int) {
-	digitsFrom := func(at int) int { return len(text) - len(strings.TrimLeft(text[at:], "0123456789")) }
-	start := len(text) - len(strings.TrimPrefix(text, "-"))
-	if length = digitsFrom(start); length == start {
-		return n, 0
-	}
-	if strings.HasPrefix(text[length:], ".") {
-		if end := digitsFrom(length + 1); end > length+1 {
-			n.decimals, length = end-length-1, end
-		}
-	}
-	if rest := text[length:]; strings.HasPrefix(rest, "e-") || strings.HasPrefix(rest, "e+") {
-		if end := digitsFrom(length + 2); end > length+2 {
-			n.decimals, length = 15, end
-		}
-	}
-	n.value, _ = strconv.ParseFloat(text[:length], 64) // too large is infinite, which agrees with nothing
-	return n, length
-}
-
-// timeAt reads the likes of "Time 5", "time: 5" and "t=5".
-func timeAt(text string) (time, length int) {
-	word := text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsLetter))]
-	if !slices.Contains([]string{"time", "step", "tick", "turn", "frame"}, strings.ToLower(word)) && !strings.HasPrefix(text, "t=") {
-		return noTime, 0
-	}
-	rest := strings.TrimLeft(text[len(word):], " :=,'")
-	if n, size := numberAt(rest); size > 0 && n.value >= 0 && n.value < 1e9 && n.value == float64(int(n.value)) {
-		return int(n.value), len(text) - len(rest) + size
-	}
-	return noTime, 0
-}
-
-// scan takes a row apart. If it may have been cut short, a last number or name that could have gone on is left out.
-func (s *scanner) scan(r row, cut bool) *line {
-	l := &line{row: r, time: noTime}
-	var words, allWords []byte
-	text := squeeze(uncolour(r.text))
-	for rest, first := text, true; rest != ""; {
-		c, size := utf8.DecodeRuneInString(rest)
-		body, nameLength := s.nameAt(rest)
-		n, numberLength := numberAt(rest)
-		time, timeLength := timeAt(rest)
-		switch {
-		case timeLength > 0 && l.time == noTime && (first || nameLength < timeLength):
-			size, l.time, l.formal = timeLength, time, first
-			words, allWords = append(words, " time"...), append(allWords, " time"...)
-		case nameLength > numberLength:
-			if size = nameLength; !cut || size < len(rest) || !s.beginsAnother(body) {
-				l.names, l.mentions, l.leads = append(l.names, body), append(l.mentions, body), l.leads || first
-			}
-			allWords = append(append(allWords, ' '), strings.ToLower(body.text)...)
-		case numberLength > 0:
-			size = numberLength
-			if cut && (size == len(rest) || rest[size:] == ".") {
-				break
-			}
-			if first && n.decimals == 0 && n.value >= 0 && n.value < 1e9 && nameLength < size && strings.IndexAny(rest[size:], ":]") == 0 {
-				l.time = int(n.value)
-				break
-			}
-			if l.numbers = append(l.numbers, n); nameLength == size {
-				l.mentions, l.leads = append(l.mentions, body), l.leads || first
-			}
-		case inWord(c):
-			size = wordLength(rest)
-			word := strings.ToLower(rest[:size])
-			words, allWords = append(append(words, ' '), word...), append(append(allWords, ' '), word...)
-			if strings.HasPrefix(rest[size:], "'s") {
-				size += len("'s")
-			}
-		default:
-			rest = rest[size:]
-			continue
-		}
-		rest, first = rest[size:], false
-	}
-	l.words, l.allWords = string(words), string(allWords)
-	slices.SortStableFunc(l.names, func(a, b name) int { return int(a.kind - b.kind) })
-	return l
-}
-
-func (s *scanner) beginsAnother(n name) bool {
-	for other := range s.exact {
-		if other != n.text && strings.HasPrefix(other, n.text) {
-			return true
-		}
-	}
-	return false
 }

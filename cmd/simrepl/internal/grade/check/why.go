@@ -10,100 +10,106 @@ import (
 
 // why explains the expected side of a difference.
 func (c *checker) why(d *difference) string {
-	switch d.place {
-	case inRoster:
+	switch {
+	case d.part == inRoster:
 		return "The list before time 0 repeats what the input files say"
-	case inListing:
-		if d.want == nil {
-			return fmt.Sprintf("By the rules, this is not in the list after step %d", d.time)
-		}
-		return fmt.Sprintf("This is the state after step %d, and all before this list agrees: check how bodies move", d.time)
-	case inEnding:
+	case d.part == inListing && d.want == nil:
+		return fmt.Sprintf("By the rules, this is not in the list after step %d", d.time)
+	case d.part == inListing:
+		return fmt.Sprintf("This is the state after step %d, and all before this list agrees: "+
+			"check how bodies move", d.time)
+	case d.part == inEnding:
 		return fmt.Sprintf("The ending lists the bodies as they are after step %d, and all before it agrees", d.time)
 	}
 	var reasons []string
 	_ = c.lab.Do(func() error { // the run went well twice; at worst there is less to say
 		if d.got != nil && d.got.time != noTime && (d.want == nil || d.got.time < d.want.time) {
-			reasons = append(reasons, fmt.Sprintf("By the rules this does not happen at time %d%s", d.got.time, c.state(d.got)))
+			reasons = append(reasons, c.whyNot(d.got))
 		}
-		if d.event == nil {
-			return nil
-		}
-		for e := range c.right.Events() {
-			if d.event.time != noTime && e.Time() != d.event.time {
-				continue
-			}
-			if text, err := e.Text(); err != nil {
-				return err
-			} else if strings.Contains(text, d.event.head().text) {
-				reason := fmt.Sprintf("At time %d: %s", e.Time(), e.Why())
-				if e.Kind() != finishKind && d.onlyNumbersDiffer() {
-					reason += numberRule(e, d.want != d.event.head())
-				}
-				reasons = append(reasons, reason)
-				break
-			}
+		if e, found := c.findEvent(d.event); found {
+			reasons = append(reasons, fmt.Sprintf("At time %d: %s%s", e.Time(), e.Why(), c.whyTheseNumbers(e, d)))
 		}
 		return nil
 	})
 	return strings.Join(reasons, "\n")
 }
 
-// next shows the line that an output which stops early should go on with, if that is known.
-func (c *checker) next(want *line) *Difference {
-	if want == nil {
-		return nil
-	} else if want.time == noTime {
-		return differenceOf(nil, want, "")
+// findEvent returns the event of the right run that printed a record, which may be nil.
+func (c *checker) findEvent(r *record) (e sim.Event, found bool) {
+	if r == nil {
+		return e, false
 	}
-	event := &record{time: want.time, lines: []item{{line: want}}}
-	return differenceOf(nil, want, c.why(&difference{mismatch: mismatch{want: want}, event: event}))
+	for e := range c.right.world.Events() {
+		if timesDiffer(r.time, e.Time()) {
+			continue
+		}
+		text, err := e.Text()
+		if err != nil || strings.Contains(text, r.head().text) {
+			return e, err == nil
+		}
+	}
+	return e, false
 }
 
-// state says where the moving bodies that a line names really are at its time.
-func (c *checker) state(l *line) string {
-	if l.time > c.right.Time() {
-		return fmt.Sprintf(": the run is over at time %d", c.right.Time())
+// whyNot denies a line of the student's, and says where the moving bodies that it names really are at its time.
+func (c *checker) whyNot(l *line) string {
+	w := c.right.world
+	denial := fmt.Sprintf("By the rules this does not happen at time %d", l.time)
+	if l.time > w.Time() {
+		return fmt.Sprintf("%s: the run is over at time %d", denial, w.Time())
 	}
-	var places []string
-	_ = c.right.History().Visit(slices.Values([]int{l.time}), func() error { // a time that history dropped adds nothing
-		for b := range c.right.Moving() {
+	var places string
+	_ = w.History().Visit(slices.Values([]int{l.time}), func() error { // a time that history dropped adds nothing
+		for b := range w.Moving() {
 			if slices.ContainsFunc(l.mentions, func(n name) bool { return n.text == squeeze(b.Name()) }) {
-				places = append(places, "\n  "+whereabouts(b))
+				places += "\n  " + c.reader.whereabouts(b)
 			}
 		}
 		return nil
 	})
-	if len(places) == 0 {
-		return ""
+	if places == "" {
+		return denial
 	}
-	return ", after which" + strings.Join(places, "")
+	return denial + ", after which" + places
 }
 
-// numberRule tells how the numbers of an event come about, when the student has the event but other numbers.
-func numberRule(e sim.Event, inDetail bool) string {
-	w, name := e.World(), "move"
+// whyTheseNumbers returns a line on the rule behind an event's numbers, if the student has the event with others.
+func (c *checker) whyTheseNumbers(e sim.Event, d *difference) string {
+	inDetail := d.want != d.event.head()
+	if e.Kind() == finishKind || !d.sameBodies() || !inDetail && d.got.words != d.want.words {
+		return ""
+	}
+	name := "move"
 	if inDetail {
-		name = map[string]string{"pop": "deflect", "crash": "bounce", "clash": "send_home", "portal": "move"}[e.Kind()]
+		name = c.reader.DetailRules[e.Kind()]
 	}
-	value := func(name string) any {
-		rule, _ := w.Game().Rule(name)
-		value, _ := w.RuleValue(rule)
-		return value
-	}
+	w := e.World()
 	rule, err := w.Game().Rule(name)
 	if err != nil {
 		return ""
-	} else if _, replaced := w.RuleValue(rule); replaced {
-		return "" // Why says where
-	} else if name == "deflect" {
-		return fmt.Sprintf("\nRule deflect multiplies dx by %v and dy by %v", value("pop_dx_factor"), value("pop_dy_factor"))
 	}
-	return fmt.Sprintf("\nRule %s %s", name, rule.Doc)
+	if _, replaced := w.RuleValue(rule); replaced {
+		return "" // Why says where
+	}
+	text := rule.Doc
+	if template, found := c.reader.RuleTexts[name]; found {
+		text = fill(template, func(name string) any { return ruleValue(w, name) })
+	}
+	return fmt.Sprintf("\nRule %s %s", name, text)
 }
 
-// onlyNumbersDiffer reports whether the student has the expected event, with the same bodies.
-func (d *difference) onlyNumbersDiffer() bool {
-	return d.got != nil && !timesDiffer(d.got.time, d.want.time) && slices.Equal(d.got.names, d.want.names) &&
-		len(d.got.numbers) == len(d.want.numbers) && (d.got.words == d.want.words || d.want != d.event.head())
+// ruleValue returns nil for an unknown rule.
+func ruleValue(w *sim.World, name string) any {
+	rule, err := w.Game().Rule(name)
+	if err != nil {
+		return nil
+	}
+	value, _ := w.RuleValue(rule)
+	return value
+}
+
+// sameBodies reports whether the two lines have the same time and bodies, and as many numbers.
+func (m *mismatch) sameBodies() bool {
+	return m.got != nil && !timesDiffer(m.got.time, m.want.time) &&
+		slices.Equal(m.got.names, m.want.names) && sameCounts(m.got, m.want)
 }

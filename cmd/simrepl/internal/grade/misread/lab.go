@@ -4,15 +4,15 @@ import (
 	"bufio"
 	"bytes"
 	"io"
-	"math"
-	"strconv"
+	"path"
 	"strings"
 
 	"github.com/spf13/pflag"
+	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/cmd/simrepl/internal/cli"
 	"simrepl/luabind"
-	"simrepl/sim"
+	"simrepl/sim/words"
 )
 
 // Flags holds the flags that say which game is right and which are wrong.
@@ -27,18 +27,18 @@ func (f *Flags) Declare(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.files, "misreadings", nil, "add the misreadings that `FILE.lua` returns; may be repeated")
 }
 
-// A Lab runs one game, as the flags change it, and keeps what it prints.
+// A Lab runs one game, as the flags change it, out of the user's sight.
 type Lab struct {
 	cli.Variant
 
 	// Close releases the Lab.
 	Close func()
 
-	quiet      *cli.Host
-	printed    bytes.Buffer
-	input      io.Reader    // for a rules file that asks questions
-	answers    bytes.Buffer // what it has read, for every later run
-	extra      []luabind.Script
+	host       *cli.Host
+	printed    bytes.Buffer     // by the host, since the last step
+	input      io.Reader        // for a rules file that asks questions
+	answers    bytes.Buffer     // what it has read, for every later run
+	userFiles  []luabind.Script // of --misreadings
 	catalogue  []*Misreading
 	restoreLua func()
 }
@@ -57,15 +57,15 @@ func (f *Flags) Open(h *cli.Host, gameName string) (*Lab, error) {
 	if h.Interactive {
 		lab.input = strings.NewReader("") // the question would not be seen
 	}
-	for _, path := range f.files {
-		script, err := h.OpenScript(path)
+	for _, file := range f.files {
+		script, err := h.OpenScript(file)
 		if err != nil {
 			return nil, err
 		}
-		lab.extra = append(lab.extra, script)
+		lab.userFiles = append(lab.userFiles, script)
 	}
-	lab.quiet, lab.Close = h.Capture(bufio.NewReader(strings.NewReader("")), &lab.printed)
-	if len(lab.extra) > 0 { // a fault in the user's file is reported even if it is never needed
+	lab.host, lab.Close = h.Capture(bufio.NewReader(strings.NewReader("")), &lab.printed)
+	if len(lab.userFiles) > 0 { // a fault in the user's file is reported even if it is never needed
 		if _, err := lab.Catalogue(); err != nil {
 			lab.Close()
 			return nil, err
@@ -74,110 +74,43 @@ func (f *Flags) Open(h *cli.Host, gameName string) (*Lab, error) {
 	return lab, nil
 }
 
-// A Trial is one run of a game.
-type Trial struct {
-	Bodies      *sim.World // as loaded; it is not changed
-	Wording     string     // "" for the Lab's
-	Misreadings []*Misreading
-	Allowance   int64 // of instructions; 0 for no limit but the user's
-
-	// Watch is called before the first step, and after each with what that
-	// printed. The run ends early if it returns false.
-	Watch func(w *sim.World, printed []byte) bool
-}
-
-// Allowance returns the instructions that are ample for a misreading of a run that took so many.
-func Allowance(right int64) int64 { return 5_000_000 + 20*right }
-
-// Run carries out a trial, and returns the world and the instructions that it took.
-func (lab *Lab) Run(t Trial) (w *sim.World, spent int64, err error) {
-	if t.Allowance == 0 {
-		t.Allowance = math.MaxInt64
-	}
-	spent, err = lab.quiet.Meter.Within(t.Allowance, func() error {
-		if w, err = lab.prepare(t); err != nil {
-			return err
-		}
-		return lab.Do(func() error {
-			if !t.Watch(w, nil) {
-				return nil
-			}
-			return w.RunUntil(func() (bool, error) {
-				if err := lab.quiet.Out.Flush(); err != nil {
-					return true, err
-				}
-				defer lab.printed.Reset()
-				return !t.Watch(w, lab.printed.Bytes()), nil
-			})
-		})
-	})
-	return w, spent, err
-}
-
-// Do makes a Go call on a world from Run that may run its Lua.
-func (lab *Lab) Do(do func() error) error { return lab.quiet.Do(do) }
-
-// Stopped returns the error of Ctrl-C or one of the user's limits, after which
-// nothing more can be run. Any other error from Run is that trial's alone.
-func (lab *Lab) Stopped() error { return lab.quiet.Meter.Err() }
-
-// prepare runs the rules files anew for each world, since their Lua variables are not forked.
-func (lab *Lab) prepare(t Trial) (*sim.World, error) {
-	w, err := t.Bodies.Fork()
-	if err != nil {
-		return nil, err
-	}
-	if err := lab.quiet.Out.Flush(); err != nil {
-		return nil, err
-	}
-	lab.printed.Reset()
-	w.Output = lab.quiet.Out
-	variant := lab.Variant
-	if t.Wording != "" {
-		variant.Wording = t.Wording
-	}
-	if len(variant.Rules) > 0 {
-		lab.forgetLastRun()
-	}
-	if err := variant.Apply(lab.quiet, w); err != nil {
-		return nil, err
-	}
-	for _, m := range t.Misreadings {
-		if _, err := lab.quiet.Lua().Call(m.apply, lab.quiet.Lua().Wrap(w)); err != nil {
-			return nil, err
-		}
-	}
-	return w, nil
-}
-
-func (lab *Lab) forgetLastRun() {
-	lab.quiet.In.Reset(io.MultiReader(bytes.NewReader(lab.answers.Bytes()), io.TeeReader(lab.input, &lab.answers)))
-	if lab.restoreLua == nil {
-		lab.restoreLua = lab.quiet.Lua().Mark()
-	}
-	lab.restoreLua()
-}
-
 // Flags returns the flags that open the same Lab, each after a space.
 func (lab *Lab) Flags() string {
-	var text strings.Builder
-	add := func(flag, value string) {
-		if strings.ContainsFunc(value, func(c rune) bool { return notInName(c) && !strings.ContainsRune(`./\=:+`, c) }) {
-			value = strconv.Quote(value)
-		}
-		text.WriteString(" --" + flag + " " + value)
-	}
+	var text string
 	if lab.Wording != "" {
-		add("wording", lab.Wording)
+		text += " --wording " + words.ShellWord(lab.Wording)
 	}
-	for _, v := range lab.Values {
-		add("set", v.String())
+	for _, value := range lab.Values {
+		text += " --set " + words.ShellWord(value.String())
 	}
 	for _, script := range lab.Rules {
-		add("rules", script.Name)
+		text += " --rules " + words.ShellWord(script.Name)
 	}
-	for _, script := range lab.extra {
-		add("misreadings", script.Name)
+	for _, script := range lab.userFiles {
+		text += " --misreadings " + words.ShellWord(script.Name)
 	}
-	return text.String()
+	return text
+}
+
+// Lua returns the state in which the rules and misreadings run.
+func (lab *Lab) Lua() *luabind.Runtime { return lab.host.Lua() }
+
+// GameScript reads a Lua file of the game's folder, and reports whether there is one.
+func (lab *Lab) GameScript(name string) (script luabind.Script, found bool) {
+	file, err := lab.Game.Open(name)
+	if err != nil {
+		return script, false
+	}
+	defer file.Close()
+	script, err = cli.ReadScript(file, path.Join("games", lab.Game.Name, name))
+	return script, err == nil
+}
+
+// Evaluate runs a script and returns its first result.
+func Evaluate(r *luabind.Runtime, script luabind.Script) (lua.LValue, error) {
+	results, err := r.RunScript(script)
+	if len(results) == 0 {
+		return lua.LNil, err
+	}
+	return results[0], err
 }

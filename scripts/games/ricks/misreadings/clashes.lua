@@ -1,7 +1,7 @@
 -- Misreadings of clashes, captures and the end.
 
+local shared = require "games.ricks.misreadings.shared"
 local tweak = require "misreadings.tweak"
-local floor, trunc = math.floor, tweak.trunc
 
 ---@type table<string, Misreading>
 local M = {}
@@ -75,7 +75,7 @@ M.one_clash_a_step = {
   says = "You stop checking pairs after the first clash of a step; go on with the remaining pairs.",
   apply = function(w)
     tweak.narrow(w, "clashes", function(a)
-      return not tweak.this_step(a.world, function(event) return event.kind == "clash" end)
+      return not tweak.this_step(a.world, "clash")
     end)
   end,
 }
@@ -96,34 +96,35 @@ M.clash_stays_in_board = {
     tweak.wrap(w, "send_home", function(send_home, rick)
       local board = rick.board
       send_home(rick)
-      rick.board, rick.x, rick.y = board, board.portal.x, board.portal.y
+      rick.board = board
+      rick.x, rick.y = board.portal.x, board.portal.y
     end)
   end,
 }
 
 M.clash_keeps_speed = {
   says = "Your Ricks keep their speed after a clash, but both dx and dy are halved.",
-  apply = function(w) tweak.scale_after(w, "send_home", 2, 2) end,
+  apply = function(w) shared.scale_after(w, "send_home", 2, 2) end,
 }
 
 M.clash_halves_dx_only = {
   says = "You halve only dx after a clash; dy is halved too.",
-  apply = function(w) tweak.scale_after(w, "send_home", 1, 2) end,
+  apply = function(w) shared.scale_after(w, "send_home", 1, 2) end,
 }
 
 M.clash_reverses = {
   says = "You turn the Ricks round after a clash, but the signs of dx and dy stay as they are.",
-  apply = function(w) tweak.scale_after(w, "send_home", -1, -1) end,
+  apply = function(w) shared.scale_after(w, "send_home", -1, -1) end,
 }
 
 M.integer_halving = {
   says = "You halve speeds by integer division, which rounds down; use floats, as in dx / 2.0.",
-  apply = function(w) round_halves(w, floor) end,
+  apply = function(w) round_halves(w, math.floor) end,
 }
 
 M.truncated_halving = {
   says = "You cut speeds to whole numbers after halving them; only positions are truncated.",
-  apply = function(w) round_halves(w, trunc) end,
+  apply = function(w) round_halves(w, tweak.trunc) end,
 }
 
 -- Capture
@@ -153,7 +154,7 @@ M.capture_only_after_impact = {
   says = "You check the speed only after a crash or clash, but every Rick is checked in every step.",
   apply = function(w)
     tweak.narrow(w, "too_slow", function(rick)
-      return tweak.just_had(rick, "crash") or tweak.just_had(rick, "clash")
+      return shared.just_had(rick, "crash") or shared.just_had(rick, "clash")
     end)
   end,
 }
@@ -163,7 +164,7 @@ M.capture_before_clashes = {
   apply = function(w)
     local too_slow = w.rules.too_slow
     tweak.narrow(w, "clashes", function(a, b) return not too_slow(a) and not too_slow(b) end)
-    tweak.narrow(w, "too_slow", function(rick) return not tweak.just_had(rick, "clash") end)
+    tweak.narrow(w, "too_slow", function(rick) return not shared.just_had(rick, "clash") end)
   end,
 }
 
@@ -171,7 +172,7 @@ M.skips_after_capture = {
   says = "You remove a caught Rick from the list that you are looping over, so the Rick after him is skipped.",
   apply = function(w)
     tweak.narrow(w, "too_slow", function(rick)
-      local last = tweak.this_step(rick.world, function(event) return event.kind == "capture" end)
+      local last = tweak.this_step(rick.world, "capture")
       local before
       for _, other in ipairs(rick.world.ricks) do
         if other == rick then break end

@@ -1,0 +1,38 @@
+---@meta
+-- What a game's lines.lua returns. It lets `simrepl check` know the lines of an output by a few of their
+-- words, however a student has phrased the rest. A game without one is read by its own wording alone.
+
+---@class Lines
+---@field patterns LinePattern[] the first that matches a line decides
+---@field whereabouts string? how a moving body is told: {position}, {velocity} and its fields, such as {name}
+---@field title string? words that come before a body's name, in a line that may name other bodies after it
+---@field zero string? words that stand for the number 0 in an ending
+---@field detail_rules table<string, string>? by kind of event, the rule that gives the numbers of its later lines
+---@field rule_texts table<string, string>? what a rule does, in place of its description; {RULE} is a value rule
+
+---@alias LineRole
+---| "event" # the first line of an event of `kind`
+---| "detail" # a later line of an event of `kind`
+---| "count" # in the roster: how many bodies there are
+---| "place" # in the roster: a name and a position, as in "Hawk (100.0,800.0)"
+---| "entry" # in the roster: any other line; with `of`, it goes on from the last entry that has that label
+---| "listing" # heads a list of the bodies that are moving at some time
+---| "status" # says where a body is: in the roster, a listing, an event of `kind`, or the ending's `list`
+---| "ending" # ends the run, with the outcome `label` if it states one; the names of `list` may follow
+---| "heading" # heads the ending's `list`
+---| "nobody" # says that the ending's `list` is empty
+
+---@class LinePattern
+---@field role LineRole
+---@field kind string? of event
+---@field label string? only lines with the same label are compared
+---@field of string?
+---@field list string?
+---@field words string[]? each has alternatives, between bars, of which one must start a word of the line
+---@field without string? alternatives of which none may
+---@field names integer? the fewest that it has; an event with fewer may be a debugging print
+---@field numbers integer? likewise
+---@field all_numbers boolean? a number too few or too many is a wrong result
+---@field nobody_left boolean? of an ending: to list any body after it is a wrong result
+---@field inline boolean? of a heading: it may be part of the ending's own line
+---@field names_only boolean? of a heading: a status under it counts only for its name
