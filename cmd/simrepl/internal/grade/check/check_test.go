@@ -274,7 +274,7 @@ Together, these two misreadings reproduce every result in the output:
 	if got != want || code != 1 {
 		t.Errorf("exit code %d:\n%s", code, got)
 	}
-	got, _ := h.run(edited(t, h.output(""), "pops Noel", "pops Otis\x1b[2J"))
+	got, _ = h.run(edited(t, h.output(""), "pops Noel", "pops Otis\x1b[2J"))
 	if !strings.Contains(got, `Otis\x1b[2J`) {
 		t.Errorf("got %q", got)
 	}

@@ -6,7 +6,10 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/cmd/simrepl/internal/grade/cases"
 	"simrepl/scripts"
+	"simrepl/sim"
 )
 
 // undescribed returns a game without its lines.lua.
@@ -43,5 +46,22 @@ func TestAFaultyDescription(t *testing.T) {
 		if code != 1 || !strings.Contains(got, "lines.lua: ") || !strings.Contains(strings.ToLower(got), want) {
 			t.Errorf("%s: exit code %d: %s", source, code, got)
 		}
+	}
+}
+
+func TestAGameWithNoFilesBodiesOrWording(t *testing.T) {
+	game := sim.MustDefine(&sim.Game{
+		Name: "bare", Outcomes: []string{"over"},
+		Step:    func(*sim.Step) {},
+		Outcome: func(*sim.Step) string { return "over" },
+	})
+	h := &homework{TB: t, dir: t.TempDir(), game: scripts.Game{Game: game}}
+	if r := h.check("Time 1: Hello\n"); r.Verdict != Unreadable {
+		t.Errorf("got %+v", r)
+	}
+	var shown strings.Builder
+	code := cases.Command().Run(h.env("", &shown), cli.Limits{}, []string{"bare", "out"})
+	if code != 1 || !strings.Contains(shown.String(), "bare reads no files") {
+		t.Errorf("exit code %d: %s", code, &shown)
 	}
 }
