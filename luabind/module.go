@@ -173,7 +173,7 @@ func fileExamples(game *sim.Game) (list string) {
 	for _, file := range game.Files {
 		list += fmt.Sprintf(`, "my-%s.txt"`, file.Format.Name)
 	}
-	return list[len(", "):]
+	return strings.TrimPrefix(list, ", ")
 }
 
 var errNoFiles = errors.New("this program gives scripts no access to files")

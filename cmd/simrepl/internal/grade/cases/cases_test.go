@@ -81,7 +81,8 @@ func extent(b sim.Body) (geom.Box, bool) {
 		return box, true
 	}
 	radius, side := number(b, "radius"), number(b, "radius")+number(b, "length")
-	return geom.Box{Min: b.Position().Sub(geom.Point{X: radius, Y: radius}), Max: b.Position().Add(geom.Point{X: side, Y: side})}, true
+	at := b.Position()
+	return geom.Box{Min: at.Sub(geom.Point{X: radius, Y: radius}), Max: at.Add(geom.Point{X: side, Y: side})}, true
 }
 
 func touch(a, b sim.Body) bool {

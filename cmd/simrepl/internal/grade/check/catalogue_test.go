@@ -15,7 +15,9 @@ import (
 )
 
 // generate returns the cases of a game by name, and the misreadings with what the README says catches each.
-func generate(t *testing.T, game scripts.Game) (homeworks map[string]*homework, names []string, caughtBy map[string]string) {
+func generate(t *testing.T, game scripts.Game) (
+	homeworks map[string]*homework, names []string, caughtBy map[string]string,
+) {
 	h := &homework{TB: t, dir: t.TempDir(), game: game, files: game.FileNames()}
 	var shown strings.Builder
 	if code := cases.Command().Run(h.env("", &shown), cli.Limits{}, []string{game.Name, "."}); code != 0 {

@@ -21,7 +21,8 @@ const (
 	someBirds = "Hawk|100|500|20|9|4\nWren|900|100|10|-5|6\n"
 	somePigs  = "Noel|400|640|30\nOtis|700|350|30\nPia|100|100|25\n"
 	prompts   = "Enter the name of the birds file ==> birds.txt\nEnter the name of the pigs file ==> pigs.txt\n\n"
-	traceback = "Traceback (most recent call last):\n  File \"hw7.py\", line 9, in <module>\n    pigs[i]\nIndexError: list index out of range\n"
+	traceback = "Traceback (most recent call last):\n  File \"hw7.py\", line 9, in <module>\n" +
+		"    pigs[i]\nIndexError: list index out of range\n"
 )
 
 func TestCourseOutputs(t *testing.T) {
@@ -52,8 +53,10 @@ func TestSavedForms(t *testing.T) {
 	h := newHomework(t, "birds", someBirds, somePigs)
 	utf16 := encoding.UTF16(encoding.LittleEndian, encoding.UseBOM).NewEncoder()
 	for name, save := range map[string]func(string) string{
-		"prompts":           func(s string) string { return prompts + s },
-		"answers twice":     func(s string) string { return "Bird file: my birds.txt\nmy birds.txt\nPig file: p\np\n" + s },
+		"prompts": func(s string) string { return prompts + s },
+		"answers twice": func(s string) string {
+			return "Bird file: my birds.txt\nmy birds.txt\nPig file: p\np\n" + s
+		},
 		"piped answers":     func(s string) string { return "Enter the birds file ==> Enter the pigs file ==> " + s },
 		"CRLF and BOM":      func(s string) string { return "\ufeff" + strings.ReplaceAll(prompts+s, "\n", "\r\n") },
 		"no final newline":  func(s string) string { return strings.TrimSuffix(s, "\n") },
