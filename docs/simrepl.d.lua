@@ -42,11 +42,11 @@
 ---@field play fun(self: self, options?: table) # runs the world as an animation in the terminal, or plays a finished run again; when piped, it draws only the last frame. The options are those of show, and speed in steps a second
 ---@field export fun(self: self, path: string, options?: table) # writes a picture of the present (.svg, .png), an animation of the run so far (.gif, .html) or its events (.csv, .json). The options are width and height in pixels, theme ("light" or "dark"), title, speed in steps a second, every (the steps between frames), and trace (a table of the positions at every step)
 
----A bird, pig, board, Rick or asteroid. Its fields are live and checked.
+---One thing in a world, such as a pig. Its fields are live and checked.
 ---@class Body
 ---@field world World # the world that it belongs to
 ---@field data table # your own values, as in w.data
----@field remove fun(self: self) # takes it out of play at once, with state removed; a board in use cannot be removed
+---@field remove fun(self: self) # takes it out of play at once, with state removed; a game may refuse, as Ricks does for a board in use
 ---@field [string] any the fields of its kind
 
 ---Something that happened, with its numbers as they were then. Each kind has more fields.

@@ -3,7 +3,6 @@ package luabind
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -21,30 +20,26 @@ type body struct {
 }
 
 func (w *world) body(b sim.Body) lua.LValue {
-	known := w.bodies[b.Kind().ID()]
-	if b.ID() >= len(known) {
-		known = append(known, make([]*body, b.ID()+1-len(known))...)
-		w.bodies[b.Kind().ID()] = known
+	kind, id := b.Kind().ID(), b.ID()
+	if missing := id + 1 - len(w.bodies[kind]); missing > 0 {
+		w.bodies[kind] = append(w.bodies[kind], make([]*body, missing)...)
 	}
-	slot := &known[b.ID()]
-	if *slot != nil && (*slot).Body == b {
-		return &(*slot).userdata
+	latest := w.bodies[kind][id]
+	for known := latest; known != nil; known = known.earlier {
+		if known.Body == b {
+			return &known.userdata
+		}
 	}
 	// A failed edit or a restored backup can bring back the one before; no older one returns.
-	if *slot != nil && (*slot).earlier != nil && (*slot).earlier.Body == b {
-		return &(*slot).earlier.userdata
+	if latest != nil {
+		latest.earlier = nil
 	}
-	wrapped := &body{Body: b, earlier: *slot}
-	if *slot != nil {
-		(*slot).earlier = nil
-	}
-	wrapped.of, *slot = w.api.bodies[b.Kind().ID()], wrapped
+	wrapped := &body{instance: instance{of: w.api.bodies[kind]}, Body: b, earlier: latest}
+	w.bodies[kind][id] = wrapped
 	return wrapped.bind(w.r, wrapped)
 }
 
 func (b *body) Remove(L *lua.LState, at int) lua.LValue { return b.instance.Remove(L, at) }
-
-func (b *body) TypeName() string { return b.Kind().Name }
 
 func (b *body) text(*lua.LState) string { return b.String() }
 
@@ -54,7 +49,7 @@ func (b *body) equals(other object) bool {
 }
 
 func (b *body) hint(string) string {
-	return fmt.Sprintf(" (it has %s; values of your own go in data)", joinWords(b.keys()))
+	return fmt.Sprintf(" (it has %s; values of your own go in data)", commaList(b.keys()))
 }
 
 func (b *body) valid(L *lua.LState) sim.Body {
@@ -84,7 +79,9 @@ func (b *body) assign(L *lua.LState, key, value lua.LValue) {
 func (c call) ownBody() sim.Body { return c.self.(*body).valid(c.L) }
 
 func bodyClass() *class {
-	of := &class{name: "Body", variable: "body", doc: "A bird, pig, board, Rick or asteroid. Its fields are live and checked."}
+	of := &class{
+		name: "Body", variable: "body", doc: "One thing in a world, such as a pig. Its fields are live and checked.",
+	}
 	return of.add("body", &member{
 		name: "world", typ: "World", doc: "the world that it belongs to", example: "print(w.birds[1].world == w)",
 		get: func(c call) lua.LValue { return c.Wrap(c.self.(*body).World()) },
@@ -93,7 +90,8 @@ func bodyClass() *class {
 		get: func(c call) lua.LValue { return c.wrapData(c.ownBody().Data()) },
 		set: func(c call, value lua.LValue) { c.setData(value, c.ownBody().SetData) },
 	}, &member{
-		name: "remove", doc: "takes it out of play at once, with state removed; a board in use cannot be removed",
+		name:    "remove",
+		doc:     "takes it out of play at once, with state removed; a game may refuse, as Ricks does for a board in use",
 		example: "w.pigs[1]:remove()",
 		run: func(c call) lua.LValue {
 			c.check(c.ownBody().Remove())
@@ -103,12 +101,14 @@ func bodyClass() *class {
 }
 
 func kindClass(game *sim.Game, kind *sim.BodyKind, parent *class) *class {
-	of := &class{name: words.Capitalize(kind.Name), variable: kind.Name, doc: words.Capitalize(kind.Doc) + ".", game: game, parent: parent}
+	of := &class{
+		name: words.Capitalize(kind.Name), variable: kind.Name, doc: sentence(kind.Doc), game: game, parent: parent,
+	}
 	for _, field := range kind.Fields {
 		of.add(kind.Name, fieldMember(kind, field))
 	}
 	for _, method := range kind.Methods {
-		of.add(kind.Name, functionMember(method, true))
+		of.add(kind.Name, functionMember(method, method.Params[1:]))
 	}
 	return of
 }
@@ -116,21 +116,10 @@ func kindClass(game *sim.Game, kind *sim.BodyKind, parent *class) *class {
 func fieldMember(kind *sim.BodyKind, field *sim.Field) *member {
 	read := field.Param
 	read.Optional = false
-	m := &member{name: field.Name, doc: field.Doc, typ: typeOf(&read), field: field, example: "print(w." + kind.Plural + "[1]." + field.Name + ")"}
-	m.get = func(c call) lua.LValue {
-		b := c.ownBody()
-		switch value := field.Value(b).(type) {
-		case geom.Point:
-			return c.newPoint(value, writeBack(b, field, func(a, b geom.Point) bool { return a == b }))
-		case []geom.Point:
-			list := &points{points: value, write: writeBack(b, field, slices.Equal[[]geom.Point])}
-			if field.Extend != nil {
-				list.owner, list.field = b, field
-			}
-			return list.bind(c.Runtime, list)
-		default:
-			return c.toLua(value)
-		}
+	m := &member{
+		name: field.Name, doc: field.Doc, typ: typeOf(read), field: field,
+		example: "print(w." + kind.Plural + "[1]." + field.Name + ")",
+		get:     func(c call) lua.LValue { return c.fieldValue(c.ownBody(), field) },
 	}
 	if field.Writable() {
 		m.set = func(c call, value lua.LValue) {
@@ -142,6 +131,23 @@ func fieldMember(kind *sim.BodyKind, field *sim.Field) *member {
 		}
 	}
 	return m
+}
+
+// fieldValue is toLua for a body's field, whose points can be changed in place.
+func (r *Runtime) fieldValue(b sim.Body, field *sim.Field) lua.LValue {
+	switch value := field.Value(b).(type) {
+	case geom.Point:
+		return r.newPoint(value, writeBack(b, field, func(a, b geom.Point) bool { return a == b }))
+	case []geom.Point:
+		list := &points{points: value, write: writeBack(b, field, slices.Equal[[]geom.Point])}
+		if field.Extend != nil {
+			list.owner = b
+			list.field = field
+		}
+		return list.bind(r, list)
+	default:
+		return r.toLua(value)
+	}
 }
 
 // writeBack returns what carries a change of points that were read from a
@@ -158,67 +164,37 @@ func writeBack[T any](b sim.Body, field *sim.Field, same func(a, b T) bool) func
 	}
 }
 
-// functionMember binds a built-in rule or, with its first parameter as the receiver, a method.
-func functionMember(f *sim.Function, method bool) *member {
-	m := &member{name: f.Name, doc: f.Doc, example: f.Example}
-	for i := range f.Params {
-		if !method || i > 0 {
-			m.params = append(m.params, parameter{name: f.Params[i].Name, typ: typeOf(&f.Params[i]), unchecked: true})
-		}
-	}
+// functionMember binds a built-in rule or a method. Params are those of f without any receiver.
+func functionMember(f *sim.Function, params []param.Param) *member {
+	m := &member{name: f.Name, doc: f.Doc, example: f.Example, params: params, checksItself: true}
 	if f.Result != nil {
-		m.typ = typeOf(f.Result)
+		m.typ = typeOf(*f.Result)
 	}
-	m.run = func(c call) lua.LValue {
-		args := make([]any, len(f.Params))
-		for i := range args {
-			var err error
-			if args[i], err = toGo(c.L.Get(i+1), f.Params[i].Type); err != nil {
-				c.failf("%s: %w", f.Params[i].Name, err)
-			}
-		}
-		var result any
-		do := func() (err error) {
-			result, err = f.Call(args...)
-			return err
-		}
-		if f.Effect == sim.Emits {
-			c.callingBack(do)
-		} else {
-			raise(c.L, do())
-		}
-		if f.Result == nil {
-			return nil
-		}
-		return c.toLua(result)
-	}
+	m.run = func(c call) lua.LValue { return c.callFunction(f) }
 	return m
 }
 
-// typeOf returns the LuaCATS type of a value that package sim describes.
-func typeOf(p *param.Param) (typ string) {
-	switch p.Type {
-	case param.Number:
-		typ = "number"
-	case param.Whole:
-		typ = "integer"
-	case param.Boolean:
-		typ = "boolean"
-	case param.Text:
-		typ = "string"
-	case param.Choice:
-		typ = `"` + strings.Join(p.Choices, `"|"`) + `"`
-	case param.Point:
-		typ = "Point"
-	case param.Points:
-		typ = "Point[]"
-	case param.Object:
-		typ = words.Capitalize(p.Of)
-	case param.Link:
-		typ = words.Capitalize(p.Of) + "|string"
+func (c call) callFunction(f *sim.Function) lua.LValue {
+	args := make([]any, len(f.Params))
+	for i := range args {
+		value, err := toGo(c.L.Get(i+1), f.Params[i].Type)
+		if err != nil {
+			c.failf("%s: %w", f.Params[i].Name, err)
+		}
+		args[i] = value
 	}
-	if p.Optional {
-		typ += "|nil"
+	var result any
+	do := func() (err error) {
+		result, err = f.Call(args...)
+		return err
 	}
-	return typ
+	if f.Effect == sim.Emits {
+		c.callingBack(do)
+	} else {
+		raise(c.L, do())
+	}
+	if f.Result == nil {
+		return nil
+	}
+	return c.toLua(result)
 }

@@ -24,10 +24,9 @@ func (r *Runtime) protect(L *lua.LState, do func() error) (err error) {
 	outer := r.thread
 	failure := r.Try(L, func(thread *lua.LState) {
 		r.thread = thread
-		if err = do(); err != nil {
-			if inLua, ok := errors.AsType[thrown](err); ok {
-				panic(inLua.panicValue) // the frames of the callback are still there for the traceback
-			}
+		err = do()
+		if inLua, ok := errors.AsType[thrown](err); ok {
+			panic(inLua.panicValue) // the frames of the callback are still there for the traceback
 		}
 	})
 	r.thread = outer
@@ -50,8 +49,9 @@ func (r *Runtime) invoke(w *sim.World, fn *lua.LFunction, first, second lua.LVal
 		return nil, errors.New("this world has Lua code: call it inside Runtime.Do")
 	}
 	defer func() {
-		if r.running = outer; result == nil {
-			err = thrown{recover()}
+		r.running = outer
+		if result == nil {
+			err = thrown{panicValue: recover()}
 		}
 	}()
 	if w != nil {
@@ -128,7 +128,8 @@ func (r *Runtime) phrase(fn *lua.LFunction) *sim.Phrase {
 			return append(dst, sandbox.FormatNumber(float64(text))...), nil
 		}
 		if err == nil && lua.LVAsBool(result) {
-			err = fmt.Errorf("wording.%s (%s) returned the wrong value: got %s, want string or false", e.Kind(), sandbox.Where(fn), sandbox.TypeName(result))
+			err = fmt.Errorf("wording.%s (%s) returned the wrong value: got %s, want string or false",
+				e.Kind(), sandbox.Where(fn), sandbox.TypeName(result))
 		}
 		return dst, err
 	}}

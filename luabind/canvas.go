@@ -95,7 +95,7 @@ func canvasClass() *class {
 	var members []*member
 	for _, method := range canvasMethods {
 		members = append(members, &member{
-			name: method.name, params: []parameter{{name: "shape", typ: "table"}}, doc: method.doc,
+			name: method.name, params: []param.Param{arg("shape", "table")}, doc: method.doc,
 			example: "w.on.draw = function(canvas, w) canvas:" + method.name + method.example + " end; w:show()",
 			run: func(c call) lua.LValue {
 				c.check(c.self.(*canvas).draw(c.L, method, c.arg(0)))
@@ -231,7 +231,7 @@ func eachOption(
 	if table == lua.LNil {
 		return nil
 	}
-	return named(L, table, func(name string, value lua.LValue) error {
+	return eachNamed(L, table, func(name string, value lua.LValue) error {
 		if !slices.Contains(known, name) {
 			return fmt.Errorf("unknown %s %q%s", noun, name, spell.Hint(name, known))
 		}

@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/luabind/sandbox/syntax"
+	"simrepl/sim"
 )
 
 const mostCandidates = 200
@@ -25,7 +26,8 @@ func (r *Runtime) Complete(line string) (start int, candidates []string) {
 			candidates = r.namesAfter(L, line[:start])
 		}
 	})
-	candidates = slices.DeleteFunc(candidates, func(name string) bool { return !strings.HasPrefix(name, line[start:]) })
+	typed := line[start:]
+	candidates = slices.DeleteFunc(candidates, func(name string) bool { return !strings.HasPrefix(name, typed) })
 	slices.Sort(candidates)
 	candidates = slices.Compact(candidates)
 	if len(candidates) > mostCandidates { // the last is kept, so that their common prefix stays the same
@@ -48,26 +50,40 @@ func (r *Runtime) namesAfter(L *lua.LState, text string) (names []string) {
 		library, _ := L.GetMetaField(owner, "__index").(*lua.LTable)
 		return tableKeys(library, true)
 	case *lua.LUserData:
-		self := objectOf(owner)
-		if described, ok := self.(interface{ class() *class }); ok && isMethod {
-			return slices.DeleteFunc(described.class().names(true), func(name string) bool { return described.class().find(name).run == nil })
-		} else if offering, ok := self.(interface{ offers() []string }); ok && !isMethod {
-			return offering.offers()
-		} else if self != nil && !isMethod {
-			return slices.DeleteFunc(self.keys(), func(name string) bool { return !syntax.IsName(name) })
+		if !isMethod {
+			return fieldNames(objectOf(owner))
+		}
+		if instance, ok := objectOf(owner).(described); ok {
+			return instance.class().names(isFunction)
 		}
 	}
 	return nil
 }
 
-func tableKeys(table *lua.LTable, onlyFunctions bool) (names []string) {
-	if table != nil {
-		table.ForEach(func(key, value lua.LValue) {
-			if name, ok := key.(lua.LString); ok && syntax.IsName(string(name)) && (!onlyFunctions || value.Type() == lua.LTFunction) {
-				names = append(names, string(name))
-			}
-		})
+// An offerer is an object that takes more names than it has now.
+type offerer interface{ offers() []string }
+
+func fieldNames(self object) []string {
+	switch self := self.(type) {
+	case nil:
+		return nil
+	case offerer:
+		return self.offers()
+	default:
+		return slices.DeleteFunc(self.keys(), func(name string) bool { return !syntax.IsName(name) })
 	}
+}
+
+func tableKeys(table *lua.LTable, onlyFunctions bool) (names []string) {
+	if table == nil {
+		return nil
+	}
+	table.ForEach(func(key, value lua.LValue) {
+		name, _ := key.(lua.LString)
+		if syntax.IsName(string(name)) && (!onlyFunctions || value.Type() == lua.LTFunction) {
+			names = append(names, string(name))
+		}
+	})
 	return names
 }
 
@@ -81,15 +97,24 @@ func (r *Runtime) argumentsFor(L *lua.LState, text, prefix string) (names []stri
 		return w.Game().EventNames()
 	}
 	for _, kind := range w.Game().Bodies {
-		if kind.Hidden && method == kind.Name || !kind.Hidden && method == "find" {
-			for b := range w.Bodies(kind.ID()) {
-				if name := b.Name(); strings.HasPrefix(name, prefix) && syntax.Quote(name) == `"`+name+`"` {
-					names = append(names, name)
-				}
+		if method != finderOf(kind) {
+			continue
+		}
+		for b := range w.Bodies(kind.ID()) {
+			if name := b.Name(); strings.HasPrefix(name, prefix) && syntax.Quote(name) == `"`+name+`"` {
+				names = append(names, name)
 			}
 		}
 	}
 	return names
+}
+
+// finderOf names the method of a world that finds a body of a kind by name.
+func finderOf(kind *sim.BodyKind) string {
+	if kind.Hidden {
+		return kind.Name
+	}
+	return "find"
 }
 
 // methodCall reads the start of a call such as w:find( at the end of text.
@@ -129,16 +154,16 @@ func (r *Runtime) lookUp(L *lua.LState, text string) lua.LValue {
 	if open < 0 {
 		return lua.LNil
 	}
-	if w, method := r.methodCall(L, text[:open]); w != nil {
-		b, ok := w.Find(text[open+1:])
-		if kind, err := w.Game().Kind(method); err == nil {
-			b, ok = w.FindKind(kind.ID(), text[open+1:])
-		} else if method != "find" {
-			return lua.LNil
-		}
-		if ok {
-			return w.body(b)
-		}
+	w, method := r.methodCall(L, text[:open])
+	if w == nil {
+		return lua.LNil
+	}
+	name := text[open+1:]
+	if method == "find" {
+		return r.found(w.Find(name))
+	}
+	if kind, err := w.Game().Kind(method); err == nil {
+		return r.found(w.FindKind(kind.ID(), name))
 	}
 	return lua.LNil
 }

@@ -31,7 +31,7 @@ func scalar(value lua.LValue) any {
 	return param.Foreign(sandbox.TypeName(value))
 }
 
-// toGo is scalar that also reads points, where the type calls for them.
+// toGo is scalar that also reads points and lists, where the type calls for them.
 func toGo(value lua.LValue, want param.Type) (any, error) {
 	switch self := objectOf(value).(type) {
 	case *point:
@@ -45,6 +45,8 @@ func toGo(value lua.LValue, want param.Type) (any, error) {
 		return readPoint(get, length)
 	case ok && want == param.Points:
 		return readPoints(get, length)
+	case ok && want == param.Strings:
+		return readStrings(get, length)
 	}
 	return scalar(value), nil
 }
@@ -64,18 +66,37 @@ func readPoint(get func(lua.LValue) lua.LValue, length int) (p geom.Point, err e
 	if length > 2 {
 		return p, fmt.Errorf("got %d values, want a point such as {3, 4}", length)
 	}
-	keys := [2]lua.LValue{lua.LNumber(1), lua.LNumber(2)}
+	x, y := get(lua.LNumber(1)), get(lua.LNumber(2))
 	if length == 0 {
-		keys = [2]lua.LValue{lua.LString("x"), lua.LString("y")}
+		x, y = get(lua.LString("x")), get(lua.LString("y"))
 	}
-	for i, coordinate := range [2]*float64{&p.X, &p.Y} {
-		n, ok := get(keys[i]).(lua.LNumber)
+	p.X, err = readCoordinate("x", x)
+	if err != nil {
+		return p, err
+	}
+	p.Y, err = readCoordinate("y", y)
+	return p, err
+}
+
+func readCoordinate(name string, value lua.LValue) (float64, error) {
+	n, ok := value.(lua.LNumber)
+	if !ok {
+		return 0, fmt.Errorf("%s: got %s, want number", name, sandbox.TypeName(value))
+	}
+	return float64(n), nil
+}
+
+// readStrings reads a list of columns, which has one at least.
+func readStrings(get func(lua.LValue) lua.LValue, length int) (list []string, err error) {
+	for i := 1; i <= max(length, 1); i++ {
+		value := get(lua.LNumber(i))
+		text, ok := value.(lua.LString)
 		if !ok {
-			return p, fmt.Errorf("%c: got %s, want number", "xy"[i], sandbox.TypeName(get(keys[i])))
+			return nil, fmt.Errorf("column %d: got %s, want string", i, sandbox.TypeName(value))
 		}
-		*coordinate = float64(n)
+		list = append(list, string(text))
 	}
-	return p, nil
+	return list, nil
 }
 
 func readPoints(get func(lua.LValue) lua.LValue, length int) ([]geom.Point, error) {
@@ -84,10 +105,11 @@ func readPoints(get func(lua.LValue) lua.LValue, length int) ([]geom.Point, erro
 	}
 	list := make([]geom.Point, length)
 	for i := range list {
-		var err error
-		if list[i], err = toPoint(get(lua.LNumber(i + 1))); err != nil {
+		p, err := toPoint(get(lua.LNumber(i + 1)))
+		if err != nil {
 			return nil, fmt.Errorf("point %d: %w", i+1, err)
 		}
+		list[i] = p
 	}
 	return list, nil
 }
@@ -132,10 +154,12 @@ func (r *Runtime) toData(L *lua.LState, value lua.LValue, depth int) (any, error
 	if depth >= sim.MaxDataDepth {
 		return nil, sim.ErrDataDepth
 	}
-	table, err := sim.Table{}, error(nil)
+	table := sim.Table{}
+	var err error
 	entries(L, value, func(key, value lua.LValue) bool {
 		entry := sim.Entry{Key: scalar(key)}
-		if err = r.options.Meter.Spend(1); err == nil {
+		err = r.options.Meter.Spend(1)
+		if err == nil {
 			entry.Value, err = r.toData(L, value, depth+1)
 		}
 		table = append(table, entry)
@@ -166,13 +190,14 @@ func (r *Runtime) toLua(value any) lua.LValue {
 	return lua.LNil
 }
 
-// named calls visit for each entry of a table whose keys must be names, until one fails.
-func named(L *lua.LState, table lua.LValue, visit func(name string, value lua.LValue) error) (err error) {
+// eachNamed calls visit for each entry of a table whose keys must be names, until one fails.
+func eachNamed(L *lua.LState, table lua.LValue, visit func(name string, value lua.LValue) error) (err error) {
 	entries(L, table, func(key, value lua.LValue) bool {
 		if name, ok := key.(lua.LString); ok {
 			err = visit(string(name), value)
 		} else {
-			err = fmt.Errorf("every value needs a name, as in {name = value}; got one at key %s", sandbox.ToString(L, key))
+			err = fmt.Errorf("every value needs a name, as in {name = value}; got one at key %s",
+				sandbox.ToString(L, key))
 		}
 		return err == nil
 	})

@@ -33,8 +33,6 @@ func (c call) setData(value lua.LValue, set func(any) error) {
 	raise(c.L, set(table))
 }
 
-func (d *data) TypeName() string { return "table" }
-
 func (d *data) Len(*lua.LState) int { return d.Data.Len() }
 
 func (d *data) keys() (names []string) {
@@ -61,11 +59,13 @@ func (d *data) store(L *lua.LState, key, value lua.LValue, put func(any) error) 
 	if err == nil {
 		err = put(converted)
 	}
-	if name, ok := key.(lua.LString); ok && err != nil {
-		raise(L, fmt.Errorf("data.%s: %w", name, err))
-	} else if err != nil {
-		raise(L, fmt.Errorf("data[%s]: %w", d.r.brief(L, key), err))
+	if err == nil {
+		return
 	}
+	if name, ok := key.(lua.LString); ok {
+		raise(L, fmt.Errorf("data.%s: %w", name, err))
+	}
+	raise(L, fmt.Errorf("data[%s]: %w", d.r.brief(L, key), err))
 }
 
 func (d *data) assign(L *lua.LState, key, value lua.LValue) {

@@ -10,6 +10,7 @@ import (
 
 	"simrepl/luabind/sandbox"
 	"simrepl/sim"
+	"simrepl/sim/param"
 	"simrepl/sim/spell"
 )
 
@@ -20,8 +21,7 @@ type event struct {
 }
 
 func (r *Runtime) newEvent(e sim.Event) lua.LValue {
-	wrapped := &event{event: e}
-	wrapped.of = r.api.event
+	wrapped := &event{instance: instance{of: r.api.event}, event: e}
 	return wrapped.bind(r, wrapped)
 }
 
@@ -61,25 +61,32 @@ func (e *event) gameHasField(name string) bool {
 }
 
 func (e *event) assign(L *lua.LState, _, _ lua.LValue) {
-	raise(L, errors.New("an event is a record of the past and cannot be changed (change the body instead, as in e.bird.dx = 0)"))
+	raise(L, errors.New("an event is a record of the past and cannot be changed "+
+		"(change the body instead, as in e.bird.dx = 0)"))
 }
 
 func (c call) ownEvent() sim.Event { return c.self.(*event).event }
 
 func eventClass() *class {
-	of := &class{name: "Event", variable: "event", doc: "Something that happened, with its numbers as they were then. Each kind has more fields."}
+	of := &class{
+		name: "Event", variable: "event",
+		doc: "Something that happened, with its numbers as they were then. Each kind has more fields.",
+	}
 	return of.add("event", &member{
 		name: "kind", typ: "string", doc: "what happened", example: "w:step(); print(w.events[1].kind)",
 		get: func(c call) lua.LValue { return lua.LString(c.ownEvent().Kind()) },
 	}, &member{
-		name: "time", typ: "integer", doc: "when it happened", example: "w:run(); print(w.events[#w.events].time)",
-		get: func(c call) lua.LValue { return lua.LNumber(c.ownEvent().Time()) },
+		name: "time", typ: "integer", doc: "when it happened",
+		example: "w:run(); print(w.events[#w.events].time)",
+		get:     func(c call) lua.LValue { return lua.LNumber(c.ownEvent().Time()) },
 	}, &member{
-		name: "world", typ: "World", doc: "where it happened", example: "w.on.pop = function(e) print(e.world.time) end",
-		get: func(c call) lua.LValue { return c.Wrap(c.ownEvent().World()) },
+		name: "world", typ: "World", doc: "where it happened",
+		example: "w.on.pop = function(e) print(e.world.time) end",
+		get:     func(c call) lua.LValue { return c.Wrap(c.ownEvent().World()) },
 	}, &member{
-		name: "text", typ: "string", doc: "its lines of the transcript, worded now", example: "w:step(); print(w.events[1].text)",
-		get: func(c call) lua.LValue { return c.wordedText(c.ownEvent().Text) },
+		name: "text", typ: "string", doc: "its lines of the transcript, worded now",
+		example: "w:step(); print(w.events[1].text)",
+		get:     func(c call) lua.LValue { return c.wordedText(c.ownEvent().Text) },
 	})
 }
 
@@ -98,10 +105,14 @@ func eventMembers() []*member {
 		name: "events", typ: "Event[]", doc: "the events so far, in order",
 		example: "w:run(); for _, e in ipairs(w.events) do print(e.time, e.kind) end",
 		get: part(func(w *world) lua.LValue {
-			return w.r.newList("events", "use w:emit, or sort a copy", w.EventCount, func(i int) lua.LValue { return w.r.newEvent(w.Event(i)) })
+			events := &list{
+				name: "events", advice: "use w:emit, or sort a copy", length: w.EventCount,
+				at: func(i int) lua.LValue { return w.r.newEvent(w.Event(i)) },
+			}
+			return events.bind(w.r, events)
 		}),
 	}, {
-		name: "count", params: []parameter{{name: "kind", typ: "string"}}, typ: "integer",
+		name: "count", params: []param.Param{arg("kind", "string")}, typ: "integer",
 		doc: "returns how many events of a kind have happened", example: `w:run(); print(w:count("pop"))`,
 		run: func(c call) lua.LValue {
 			count := c.ownWorld().Count(c.text(0))
@@ -115,12 +126,13 @@ func eventMembers() []*member {
 		example: "w.quiet = true; w:run(); io.write(w:transcript())",
 		run:     func(c call) lua.LValue { return c.wordedText(c.ownWorld().Transcript) },
 	}, {
-		name: "why", params: []parameter{{name: "event?", typ: "Event"}},
-		doc:     "prints the rule behind an event, by default the last, and the numbers that it compared; for a replaced rule, its file and line",
+		name: "why", params: []param.Param{optional(arg("event", "event"))},
+		doc: "prints the rule behind an event, by default the last, and the numbers that it compared; " +
+			"for a replaced rule, its file and line",
 		example: `w:run_until("pop"); w:why()`,
 		run:     why,
 	}, {
-		name: "emit", params: []parameter{{name: "event", typ: "table"}},
+		name: "emit", params: []param.Param{arg("event", "table")},
 		doc:     "adds an event of any kind, with a text and fields of your own; on and wording apply to it",
 		example: `w.on.pop = function(e, w) w:emit{kind = "cheer", text = "Goodbye, " .. e.pig.name} end; w:run()`,
 		run:     emit,
@@ -132,7 +144,8 @@ func eventMembers() []*member {
 		set:     func(c call, value lua.LValue) { c.check(c.ownWorld().setHandlers(c.L, value)) },
 	}, {
 		name: "wording", typ: "Wording",
-		doc: "the text of each kind of event, and of roster and step: a template with fields in braces, such as {x} or {x:%.2f}; " +
+		doc: "the text of each kind of event, and of roster and step: " +
+			"a template with fields in braces, such as {x} or {x:%.2f}; " +
 			"a function of the event that returns the text; or false to hide it",
 		example: `w.wording.pop = "Time {time}: {bird} eats {pig} at speed {speed:%.2f}"`,
 		get:     part(func(w *world) lua.LValue { return w.r.newWording(w.Game(), w, nil) }),
@@ -142,11 +155,13 @@ func eventMembers() []*member {
 
 func why(c call) lua.LValue {
 	w := c.ownWorld()
-	if e, ok := objectOf(c.arg(0)).(*event); ok {
-		c.check(c.print(e.event.Why()))
-	} else if w.EventCount() > 0 {
+	given, isGiven := objectOf(c.arg(0)).(*event)
+	switch {
+	case isGiven:
+		c.check(c.print(given.event.Why()))
+	case w.EventCount() > 0:
 		c.check(c.print(w.Event(w.EventCount() - 1).Why()))
-	} else {
+	default:
 		c.failf("nothing has happened yet (step or run first)")
 	}
 	return nil
@@ -163,7 +178,7 @@ func emit(c call) lua.LValue {
 		c.failf(`kind: "draw" is not a kind of event`)
 	}
 	fields := sim.Fields{}
-	c.check(named(c.L, given, func(name string, value lua.LValue) (err error) {
+	c.check(eachNamed(c.L, given, func(name string, value lua.LValue) (err error) {
 		if name != "kind" {
 			fields[name], err = c.toData(c.L, value, 1)
 		}
@@ -177,37 +192,4 @@ func emit(c call) lua.LValue {
 		return nil
 	})
 	return nil
-}
-
-// A comparison is a sim.Comparison in Lua.
-type comparison struct {
-	instance
-	sim.Comparison
-}
-
-func (r *Runtime) newComparison(result sim.Comparison) lua.LValue {
-	wrapped := &comparison{Comparison: result}
-	wrapped.of = r.api.comparison
-	return wrapped.bind(r, wrapped)
-}
-
-func (c *comparison) TypeName() string { return "comparison" }
-
-func (c *comparison) text(*lua.LState) string { return c.String() }
-
-func comparisonClass() *class {
-	of := &class{name: "Comparison", variable: "comparison", doc: "What sim.compare returns. Printing it shows the first difference and both outcomes."}
-	return of.add("comparison", &member{
-		name: "same", typ: "boolean", doc: "true if the runs made the same events", example: "print(sim.compare(w, w:fork()).same)",
-		get: func(c call) lua.LValue { return lua.LBool(c.self.(*comparison).Same) },
-	}, &member{
-		name: "time", typ: "integer|nil", doc: "the time of the first difference, or nil",
-		example: "local v = w:fork(); v.rules.gravity = 0.1; w:run(); v:run(); print(sim.compare(w, v).time)",
-		get: func(c call) lua.LValue {
-			if result := c.self.(*comparison); !result.Same {
-				return lua.LNumber(result.Time)
-			}
-			return lua.LNil
-		},
-	})
 }

@@ -73,11 +73,11 @@ func overview(chapters []chapter) string {
 func (c chapter) list() string {
 	var names []string
 	for _, t := range c.topics {
-		if name := lastName(t.path); t.usage == t.path || !strings.HasSuffix(t.usage, ")") || strings.HasPrefix(t.path, "w.on.") {
-			names = append(names, name)
-		} else {
-			names = append(names, name+"()")
+		name := lastName(t.path)
+		if strings.HasSuffix(t.usage, ")") && !strings.HasPrefix(t.path, "w.on.") {
+			name += "()"
 		}
+		names = append(names, name)
 	}
 	return words.Wrap(fmt.Sprintf("%-14s", c.owner()), strings.Join(names, " "), lineWidth)
 }
@@ -92,28 +92,28 @@ func (c chapter) owner() string {
 // those with that whole path or, failing that, with that last name.
 func explain(chapters []chapter, name string) string {
 	dotted := strings.ReplaceAll(name, ":", ".")
-	for _, matches := range []func(path string) bool{
-		func(path string) bool { return strings.ReplaceAll(path, ":", ".") == dotted },
-		func(path string) bool { return lastName(path) == lastName(name) },
-	} {
-		var texts []string
-		for _, c := range chapters {
-			for _, t := range c.topics {
-				if matches(t.path) && !slices.Contains(texts, t.String()) {
-					texts = append(texts, t.String())
-				}
+	samePath := func(path string) bool { return strings.ReplaceAll(path, ":", ".") == dotted }
+	if text := explainMatches(chapters, name, samePath); text != "" {
+		return text
+	}
+	return explainMatches(chapters, name, func(path string) bool { return lastName(path) == lastName(name) })
+}
+
+func explainMatches(chapters []chapter, title string, matches func(path string) bool) string {
+	var texts []string
+	for _, c := range chapters {
+		for _, t := range c.topics {
+			if matches(t.path) && !slices.Contains(texts, t.String()) {
+				texts = append(texts, t.String())
 			}
-		}
-		for _, c := range chapters {
-			if matches(c.owner()) || strings.EqualFold(c.title, name) {
-				texts = append(texts, words.Wrap("", c.doc, lineWidth)+"\n"+c.list())
-			}
-		}
-		if texts != nil {
-			return strings.Join(texts, "\n\n")
 		}
 	}
-	return ""
+	for _, c := range chapters {
+		if matches(c.owner()) || strings.EqualFold(c.title, title) {
+			texts = append(texts, words.Wrap("", c.doc, lineWidth)+"\n"+c.list())
+		}
+	}
+	return strings.Join(texts, "\n\n")
 }
 
 func (t topic) String() string {

@@ -144,7 +144,7 @@ func TestHelp(t *testing.T) {
 }
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
-	for name, want := range map[string]string{"lua-reference.md": Reference(), "simrepl.d.lua": Stubs()} {
+	for name, want := range map[string]string{"lua-reference.md": reference(), "simrepl.d.lua": stubs()} {
 		path := filepath.Join(testenv.Root(), "docs", name)
 		if *update {
 			if err := os.WriteFile(path, []byte(want), 0o644); err != nil {

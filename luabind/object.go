@@ -20,6 +20,9 @@ type object interface {
 	text(L *lua.LState) string
 }
 
+// A comparer is an object that can be == to another.
+type comparer interface{ equals(other object) bool }
+
 func objectOf(value lua.LValue) object {
 	if userdata, ok := value.(*lua.LUserData); ok {
 		self, _ := userdata.Value.(object)
@@ -36,7 +39,8 @@ type base struct {
 
 // bind finishes an object and returns its Lua value.
 func (b *base) bind(r *Runtime, self object) *lua.LUserData {
-	b.r, b.userdata = r, lua.LUserData{Value: self, Metatable: r.metatable}
+	b.r = r
+	b.userdata = lua.LUserData{Value: self, Metatable: r.metatable}
 	return &b.userdata
 }
 
@@ -84,24 +88,6 @@ func (b *base) Remove(L *lua.LState, position int) lua.LValue {
 
 func (b *base) Reorder(L *lua.LState, _ []int) { b.self().assign(L, lua.LNumber(1), lua.LNil) }
 
-// instance is the base of an object that a class describes.
-type instance struct {
-	base
-	of *class
-}
-
-func (i *instance) class() *class { return i.of }
-
-func (i *instance) keys() []string { return i.of.names(false) }
-
-func (i *instance) Get(L *lua.LState, key lua.LValue) lua.LValue {
-	return i.of.index(i.r, L, i.self(), key)
-}
-
-func (i *instance) assign(L *lua.LState, key, value lua.LValue) {
-	i.of.assign(i.r, L, i.self(), key, value)
-}
-
 func (r *Runtime) newMetatable() *lua.LTable {
 	metatable := r.L.CreateTable(0, 8)
 	define := func(name string, fn lua.LGFunction) { metatable.RawSetString(name, r.L.NewFunction(fn)) }
@@ -122,7 +108,7 @@ func (r *Runtime) newMetatable() *lua.LTable {
 		return 1
 	})
 	define("__eq", func(L *lua.LState) int {
-		self, ok := objectOf(L.Get(1)).(interface{ equals(object) bool })
+		self, ok := objectOf(L.Get(1)).(comparer)
 		L.Push(lua.LBool(ok && self.equals(objectOf(L.Get(2)))))
 		return 1
 	})
@@ -131,7 +117,8 @@ func (r *Runtime) newMetatable() *lua.LTable {
 		return 1
 	})
 	define("__call", func(L *lua.LState) int {
-		self, hint := objectOf(L.Get(1)), ""
+		self := objectOf(L.Get(1))
+		hint := ""
 		if _, isList := self.(*list); isList || self.Len(L) > 0 {
 			hint = " (to loop over it, write for _, item in ipairs(...) do)"
 		}
@@ -159,6 +146,8 @@ func entries(L *lua.LState, container lua.LValue, visit func(key, value lua.LVal
 	if table, ok := container.(*lua.LTable); ok {
 		next = table.Next
 	}
-	for key, value := next(lua.LNil); key != lua.LNil && visit(key, value); key, value = next(key) {
+	key, value := next(lua.LNil)
+	for key != lua.LNil && visit(key, value) {
+		key, value = next(key)
 	}
 }

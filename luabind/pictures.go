@@ -29,20 +29,20 @@ type Display struct {
 const maxViewedWorlds = 6
 
 func pictureMembers() []*member {
-	options := parameter{name: "options?", typ: "table"}
+	options := optional(arg("options", "table"))
 	return []*member{{
-		name: "show", params: []parameter{options},
+		name: "show", params: []param.Param{options},
 		doc:     "draws the world in the terminal; the options width and height are in characters",
 		example: "w:step(60); w:show()",
 		run:     show,
 	}, {
-		name: "play", params: []parameter{options},
+		name: "play", params: []param.Param{options},
 		doc: "runs the world as an animation in the terminal, or plays a finished run again; " +
 			"when piped, it draws only the last frame. The options are those of show, and speed in steps a second",
 		example: "w:play{speed = 1000}",
 		run:     play,
 	}, {
-		name: "export", params: []parameter{{name: "path", typ: "string"}, options},
+		name: "export", params: []param.Param{arg("path", "string"), options},
 		doc: "writes a picture of the present (.svg, .png), " +
 			"an animation of the run so far (.gif, .html) or its events (.csv, .json). " +
 			`The options are width and height in pixels, theme ("light" or "dark"), title, speed in steps a second, ` +
@@ -68,7 +68,7 @@ func exportWorld(c call) lua.LValue {
 
 func viewMember() *member {
 	return &member{
-		name: "view", params: []parameter{{name: "world", typ: "World"}, {name: "...", typ: "World"}},
+		name: "view", params: []param.Param{arg("world", "world"), arg("...", "world")},
 		doc: "shows worlds side by side on a live page, and prints its address; " +
 			"the prompt stays usable, and a script waits for Ctrl-C when it ends",
 		example: "local v = w:fork(); v.rules.gravity = 0.05; sim.view(w, v)",

@@ -2,8 +2,6 @@ package luabind
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -59,12 +57,13 @@ func (s *rules) Get(L *lua.LState, key lua.LValue) lua.LValue {
 }
 
 func (r *Runtime) builtin(game *sim.Game, rule *sim.Rule) *lua.LFunction {
-	return r.function(r.api.game(game).builtins[slices.Index(game.Rules, rule)])
+	return r.function(r.api.game(game).builtins[rule])
 }
 
 func (s *rules) assign(L *lua.LState, key, value lua.LValue) {
 	if s.w == nil {
-		raise(L, fmt.Errorf("sim.%s.rules holds the handout's rules and is read-only (assign to w.rules.%s)", s.game.Name, key))
+		raise(L, fmt.Errorf("sim.%s.rules holds the handout's rules and is read-only (assign to w.rules.%s)",
+			s.game.Name, key))
 	}
 	raise(L, s.r.setRule(s.w, key.String(), value))
 }
@@ -74,9 +73,9 @@ func (r *Runtime) setRule(w *sim.World, name string, value lua.LValue) error {
 	if err != nil {
 		return err
 	}
-	fn, isFunction := value.(*lua.LFunction)
+	fn, ok := value.(*lua.LFunction)
 	switch {
-	case !isFunction || rule.Builtin == nil:
+	case !ok || rule.Builtin == nil:
 		return w.SetRule(name, scalar(value))
 	case fn == r.builtin(w.Game(), rule):
 		return w.SetRule(name, nil)
@@ -88,10 +87,11 @@ func (r *Runtime) setRule(w *sim.World, name string, value lua.LValue) error {
 func (r *Runtime) setRules(L *lua.LState, w *sim.World, table lua.LValue) error {
 	given := map[string]lua.LValue{}
 	trial := w.Game().New()
-	if err := eachSetting(L, table, func(name string, value lua.LValue) error {
+	err := eachSetting(L, table, func(name string, value lua.LValue) error {
 		given[name] = value
 		return r.setRule(trial, name, value)
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	for _, rule := range w.Game().Rules {
@@ -110,41 +110,32 @@ func (r *Runtime) setRules(L *lua.LState, w *sim.World, table lua.LValue) error 
 func eachSetting(L *lua.LState, table lua.LValue, visit func(name string, value lua.LValue) error) error {
 	switch objectOf(table).(type) {
 	case *rules, *handlers, *wording, *data:
-	default:
-		if table == lua.LNil {
-			return nil
-		} else if table.Type() != lua.LTTable {
-			return fmt.Errorf("got %s, want table", sandbox.TypeName(table))
-		}
+		return eachNamed(L, table, visit)
 	}
-	return named(L, table, visit)
+	switch table.Type() {
+	case lua.LTNil:
+		return nil
+	case lua.LTTable:
+		return eachNamed(L, table, visit)
+	}
+	return fmt.Errorf("got %s, want table", sandbox.TypeName(table))
 }
 
 // text lists each rule with its value and meaning, and marks the changed ones.
 func (s *rules) text(L *lua.LState) string {
-	var settings, lines []string
-	width, anyChanged := 0, false
+	width := 0
 	for _, rule := range s.game.Rules {
-		value, changed := s.current(rule)
-		setting := "  "
-		if changed {
-			setting, anyChanged = "* ", true
-		}
-		if rule.Builtin == nil {
-			setting += rule.Name + " = " + s.r.brief(L, s.r.toLua(value))
-		} else {
-			setting += signature(rule.Name, s.r.api.game(s.game).builtins[len(settings)].params)
-		}
-		settings, width = append(settings, setting), max(width, len(setting))
+		width = max(width, len(s.setting(L, rule)))
 	}
-	for i, rule := range s.game.Rules {
-		meaning := rule.Doc
-		if value, changed := s.current(rule); changed && rule.Builtin == nil {
-			meaning += " (handout: " + s.r.brief(L, s.r.toLua(rule.Default)) + ")"
-		} else if changed {
-			meaning = "replaced at " + value.(*sim.Replacement).Source + " (handout: " + meaning + ")"
+	var lines []string
+	anyChanged := false
+	for _, rule := range s.game.Rules {
+		mark := " "
+		if _, changed := s.current(rule); changed {
+			mark = "*"
+			anyChanged = true
 		}
-		lines = append(lines, fmt.Sprintf("%-*s  %s", width, settings[i], meaning))
+		lines = append(lines, fmt.Sprintf("%s %-*s  %s", mark, width, s.setting(L, rule), s.meaning(L, rule)))
 	}
 	if anyChanged {
 		lines = append(lines, "* changed; assigning nil restores the handout's")
@@ -152,69 +143,21 @@ func (s *rules) text(L *lua.LState) string {
 	return strings.Join(lines, "\n")
 }
 
-// A handlers is w.on.
-type handlers struct {
-	base
-	w *world
+func (s *rules) setting(L *lua.LState, rule *sim.Rule) string {
+	if rule.Builtin != nil {
+		return signature(rule.Name, rule.Builtin.Params)
+	}
+	value, _ := s.current(rule)
+	return rule.Name + " = " + s.r.brief(L, s.r.toLua(value))
 }
 
-func (r *Runtime) newHandlers(w *world) lua.LValue {
-	wrapped := &handlers{w: w}
-	return wrapped.bind(r, wrapped)
-}
-
-func (h *handlers) TypeName() string { return "table of handlers" }
-
-func (h *handlers) keys() []string { return slices.Sorted(maps.Keys(h.w.Handlers())) }
-
-func (h *handlers) offers() []string {
-	return slices.Concat(h.keys(), h.w.Game().EventNames(), []string{"step", "draw"})
-}
-
-func (h *handlers) Get(_ *lua.LState, key lua.LValue) lua.LValue {
-	if handler := h.w.Handlers()[key.String()]; handler != nil {
-		if fn, ok := handler.Handle.(*lua.LFunction); ok {
-			return fn
-		}
+func (s *rules) meaning(L *lua.LState, rule *sim.Rule) string {
+	value, changed := s.current(rule)
+	switch {
+	case !changed:
+		return rule.Doc
+	case rule.Builtin == nil:
+		return rule.Doc + " (handout: " + s.r.brief(L, s.r.toLua(rule.Default)) + ")"
 	}
-	return lua.LNil
-}
-
-func (h *handlers) assign(L *lua.LState, key, value lua.LValue) {
-	kind, ok := key.(lua.LString)
-	if !ok {
-		raise(L, fmt.Errorf("on: got %s as a kind of event, want string", sandbox.TypeName(key)))
-	}
-	handler, err := h.w.toHandler(string(kind), value)
-	raise(L, err)
-	raise(L, h.w.SetHandler(string(kind), handler))
-}
-
-func (w *world) toHandler(kind string, value lua.LValue) (*sim.Handler, error) {
-	if value == lua.LNil {
-		return nil, nil
-	}
-	fn, ok := value.(*lua.LFunction)
-	if !ok {
-		return nil, fmt.Errorf("on.%s: got %s, want function or nil", kind, sandbox.TypeName(value))
-	}
-	w.noteOddKind("on", kind)
-	return w.r.handler(fn), nil
-}
-
-func (w *world) setHandlers(L *lua.LState, table lua.LValue) error {
-	given := w.Handlers()
-	for kind := range given {
-		given[kind] = nil
-	}
-	err := eachSetting(L, table, func(kind string, value lua.LValue) (err error) {
-		given[kind], err = w.toHandler(kind, value)
-		return err
-	})
-	for kind, handler := range given {
-		if err == nil {
-			err = w.SetHandler(kind, handler)
-		}
-	}
-	return err
+	return "replaced at " + value.(*sim.Replacement).Source + " (handout: " + rule.Doc + ")"
 }

@@ -5,7 +5,6 @@ package luabind
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -34,20 +33,19 @@ type Options struct {
 type Runtime struct {
 	*sandbox.Sandbox
 
-	options    Options
-	api        *api
-	metatable  *lua.LTable
-	thread     *lua.LState // on which rules, handlers and wordings are called
-	running    *sim.World  // whose rule, handler or wording is running
-	diverted   io.Writer   // takes the place of Stdout, if not nil
-	pure       map[*lua.LFunction]bool
-	functions  map[*member]*lua.LFunction
-	goPhrases  map[*sim.Phrase]*lua.LFunction
-	ownPhrases map[*lua.LFunction]*sim.Phrase
+	options   Options
+	api       *api
+	metatable *lua.LTable // of every object of the API
+	thread    *lua.LState // on which rules, handlers and wordings are called
+	running   *sim.World  // whose rule, handler or wording is running
+	diverted  io.Writer   // takes the place of Stdout, if not nil
+
+	pure            map[*lua.LFunction]bool
+	functions       map[*member]*lua.LFunction
+	phraseFunctions map[*sim.Phrase]*lua.LFunction // of the phrases that are written in Go
 }
 
-// New returns a Runtime.
-func New(o Options) *Runtime {
+func (o *Options) fillDefaults() {
 	if o.Modules == nil {
 		o.Modules = scripts.FS
 	}
@@ -69,46 +67,25 @@ func New(o Options) *Runtime {
 	if o.Ask == nil {
 		o.Ask = func(prompt string) (string, error) { return AskLine(o.Stdin, o.Stdout, prompt, true) }
 	}
-	r := &Runtime{options: o, api: newAPI(o.Games), functions: map[*member]*lua.LFunction{}}
-	inner := o.Options
-	inner.Stdout = orderedOutput{r}
-	r.Sandbox = sandbox.New(inner)
-	r.Random = worldRandom{r, r.Random}
-	r.metatable, r.pure = r.newMetatable(), pureFunctions(r.L)
-	r.L.SetGlobal("sim", r.newModule())
-	return r
 }
 
-var errInputEnded = errors.New("the input ended")
-
-// AskLine prints a prompt and returns the next line of input, trimmed. With
-// echo it prints the answer too, as a terminal would have.
-func AskLine(in *bufio.Reader, out io.Writer, prompt string, echo bool) (string, error) {
-	const longest = 64 << 10
-	if _, err := io.WriteString(out, prompt); err != nil {
-		return "", err
+// New returns a Runtime.
+func New(o Options) *Runtime {
+	o.fillDefaults()
+	r := &Runtime{
+		options:         o,
+		api:             newAPI(o.Games),
+		functions:       map[*member]*lua.LFunction{},
+		phraseFunctions: map[*sim.Phrase]*lua.LFunction{},
 	}
-	if err := flush(out); err != nil {
-		return "", err
-	}
-	var line []byte
-	for more := true; more; {
-		part, unfinished, err := in.ReadLine()
-		if errors.Is(err, io.EOF) && line == nil {
-			fmt.Fprintln(out)
-			return "", fmt.Errorf("%w before an answer to %q", errInputEnded, strings.TrimSpace(prompt))
-		} else if err != nil && !errors.Is(err, io.EOF) {
-			return "", err
-		}
-		if line, more = append(line, part...), unfinished; len(line) > longest {
-			return "", fmt.Errorf("the answer to %q is over the limit of 64 KiB", strings.TrimSpace(prompt))
-		}
-	}
-	answer := strings.TrimSpace(strings.TrimPrefix(string(line), "\ufeff"))
-	if echo {
-		fmt.Fprintln(out, answer)
-	}
-	return answer, nil
+	inner := o.Options
+	inner.Stdout = orderedOutput{r: r}
+	r.Sandbox = sandbox.New(inner)
+	r.Random = worldRandom{r: r, script: r.Random}
+	r.metatable = r.newMetatable()
+	r.pure = pureFunctions(r.L)
+	r.L.SetGlobal("sim", r.newSimTable())
+	return r
 }
 
 func flush(out io.Writer) error {
@@ -138,7 +115,7 @@ func (o orderedOutput) Flush() error { return flush(o.r.options.Stdout) }
 
 // print writes a line where Lua's print would.
 func (r *Runtime) print(text string) error {
-	_, err := io.WriteString(orderedOutput{r}, text+"\n")
+	_, err := io.WriteString(orderedOutput{r: r}, text+"\n")
 	return err
 }
 

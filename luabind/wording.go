@@ -9,6 +9,7 @@ import (
 
 	"simrepl/luabind/sandbox"
 	"simrepl/sim"
+	"simrepl/sim/param"
 )
 
 // A wording is w.wording or, with no world, a built-in set of phrases.
@@ -55,22 +56,30 @@ func (r *Runtime) phraseFunction(game *sim.Game, p *sim.Phrase) *lua.LFunction {
 	if fn, ok := p.Handle.(*lua.LFunction); ok {
 		return fn
 	}
-	if r.goPhrases == nil {
-		r.goPhrases, r.ownPhrases = map[*sim.Phrase]*lua.LFunction{}, map[*lua.LFunction]*sim.Phrase{}
+	if r.phraseFunctions[p] == nil {
+		r.phraseFunctions[p] = r.function(phraseMember(game, p))
 	}
-	if r.goPhrases[p] == nil {
-		fn := r.function(&member{name: "wording", params: []parameter{{name: "event", typ: "Event"}, {name: "world?", typ: "World"}}, run: func(c call) lua.LValue {
+	return r.phraseFunctions[p]
+}
+
+func phraseMember(game *sim.Game, p *sim.Phrase) *member {
+	return &member{
+		name: "wording", params: []param.Param{arg("event", "event"), optional(arg("world", "world"))},
+		run: func(c call) lua.LValue {
 			e := objectOf(c.arg(0)).(*event).event
-			if e.World().Game() != game {
-				c.failf("this wording is for %s, not %s", game.Name, e.World().Game().Name)
-			}
+			c.check(checkWordingGame(game, e.World().Game()))
 			text, err := p.Func(nil, e)
 			c.check(err)
 			return lua.LString(text)
-		}})
-		r.goPhrases[p], r.ownPhrases[fn] = fn, p
+		},
 	}
-	return r.goPhrases[p]
+}
+
+func checkWordingGame(own, other *sim.Game) error {
+	if own != other {
+		return fmt.Errorf("this wording is for %s, not %s", own.Name, other.Name)
+	}
+	return nil
 }
 
 func (s *wording) assign(L *lua.LState, key, value lua.LValue) {
@@ -95,8 +104,10 @@ func (w *world) toPhrase(kind string, value lua.LValue) (*sim.Phrase, error) {
 	case lua.LString:
 		return &sim.Phrase{Template: string(v)}, nil
 	case *lua.LFunction:
-		if own := w.r.ownPhrases[v]; own != nil && w.Game().IsBuiltin(kind, own) {
-			return own, nil
+		for _, builtin := range w.Game().Wordings {
+			if p := builtin[kind]; w.r.phraseFunctions[p] == v {
+				return p, nil
+			}
 		}
 		return w.r.phrase(v), nil
 	}
@@ -108,8 +119,8 @@ func (w *world) toPhrase(kind string, value lua.LValue) (*sim.Phrase, error) {
 
 func (w *world) setWording(L *lua.LState, value lua.LValue) error {
 	if other, ok := objectOf(value).(*wording); ok {
-		if other.game != w.Game() {
-			return fmt.Errorf("wording: this wording is for %s, not %s", other.game.Name, w.Game().Name)
+		if err := checkWordingGame(other.game, w.Game()); err != nil {
+			return fmt.Errorf("wording: %w", err)
 		}
 		return w.SetWording(other.phrases())
 	}
@@ -121,10 +132,11 @@ func (w *world) setWording(L *lua.LState, value lua.LValue) error {
 		return w.SetWording(builtin)
 	}
 	phrases := sim.Wording{}
-	if err := eachSetting(L, value, func(kind string, value lua.LValue) (err error) {
+	err := eachSetting(L, value, func(kind string, value lua.LValue) (err error) {
 		phrases[kind], err = w.toPhrase(kind, value)
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return fmt.Errorf("wording: %w", err)
 	}
 	return w.SetWording(phrases)

@@ -37,6 +37,17 @@ func (p *Param) CheckNumber(x float64) error {
 	if !InRange(x) {
 		return rangeError(x)
 	}
+	return p.checkDemands(x)
+}
+
+func (p *Param) checkInteger(x float64) error {
+	if x != math.Trunc(x) {
+		return fmt.Errorf("got %s, want %s", decimal.Plain(x), p.Want())
+	}
+	return p.checkDemands(x)
+}
+
+func (p *Param) checkDemands(x float64) error {
 	if want := p.Unmet(x); want != "" {
 		return fmt.Errorf("got %s, want %s", decimal.Plain(x), want)
 	}

@@ -21,11 +21,13 @@ const (
 	Text    Type = iota // string that passes CheckName
 	Number              // float64 within ±MaxMagnitude; an int is accepted too
 	Whole               // Number with no fraction
+	Integer             // float64 of any size with no fraction, such as a count or a seed
 	Boolean             // bool
 	Choice              // string, one of Param.Choices
 	Point               // geom.Point
 	Points              // []geom.Point, not to be changed
-	Object              // Typed value whose type has the name Param.Of, such as a pig
+	Strings             // []string
+	Object              // any value whose type has the name Param.Of, such as a pig or a function
 	Link                // as Object, but may be given as the object's name
 )
 
@@ -37,7 +39,7 @@ type Param struct {
 	Positive    bool     // a number must be above 0
 	NotNegative bool     // a number must be 0 or more
 	Choices     []string // of a Choice
-	Of          string   // the name of the type of an Object or Link
+	Of          string   // the type of an Object or Link; for an Object it may be several: "string or function"
 	Optional    bool     // it may be nil, or be left out
 
 	// Plain says that transcripts print the number with no forced decimal.
@@ -89,7 +91,7 @@ func (p *Param) Want() string {
 		return "string"
 	case Number:
 		return "number"
-	case Whole:
+	case Whole, Integer:
 		return "whole number"
 	case Boolean:
 		return "true or false"
@@ -99,6 +101,8 @@ func (p *Param) Want() string {
 		return "point such as {3, 4}"
 	case Points:
 		return "list of points such as {{3, 4}, {5, 6}}"
+	case Strings:
+		return "list of strings"
 	case Link:
 		return p.Of + " or its name"
 	}
@@ -117,6 +121,9 @@ func (p *Param) Check(value any) (any, error) {
 	case float64:
 		if p.IsNumber() {
 			return value, p.CheckNumber(v)
+		}
+		if p.Type == Integer {
+			return value, p.checkInteger(v)
 		}
 	case bool:
 		if p.Type == Boolean {
@@ -137,12 +144,19 @@ func (p *Param) Check(value any) (any, error) {
 		if p.Type == Points {
 			return value, checkPoints(v)
 		}
-	case Typed:
-		if (p.Type == Object || p.Type == Link) && v.TypeName() == p.Of {
+	case []string:
+		if p.Type == Strings {
 			return value, nil
 		}
 	}
+	if (p.Type == Object || p.Type == Link) && p.isOf(TypeName(value)) {
+		return value, nil
+	}
 	return nil, fmt.Errorf("got %s, want %s", TypeName(value), p.Want())
+}
+
+func (p *Param) isOf(typeName string) bool {
+	return typeName == p.Of || slices.Contains(strings.Split(p.Of, " or "), typeName)
 }
 
 func (p *Param) checkChoice(choice string) error {

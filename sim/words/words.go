@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Count returns n with a noun in the right number: "1 file", "2 files".
@@ -29,8 +30,11 @@ func Grouped(n int) string {
 	return fmt.Sprintf("%s,%03d", Grouped(n/1000), n%1000)
 }
 
-// Capitalize returns text, which starts with an ASCII character, with that in upper case.
-func Capitalize(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+// Capitalize returns text with its first letter in upper case.
+func Capitalize(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
+}
 
 // Wrap breaks text into lines of at most width bytes, where its words allow. The
 // first starts with head and the others with as many spaces; the last has no newline.

@@ -13,46 +13,6 @@ import (
 	"simrepl/sim/words"
 )
 
-// position returns the index, from 0, that a key stands for in a list of the given length.
-func position(key lua.LValue, length int) (int, bool) {
-	n, ok := key.(lua.LNumber)
-	if !ok || !(n >= 1 && n <= lua.LNumber(length)) || n != lua.LNumber(int(n)) {
-		return 0, false
-	}
-	return int(n) - 1, true
-}
-
-// A list is a live, read-only list of a world's bodies or events.
-type list struct {
-	base
-	name, advice string
-	length       func() int
-	at           func(i int) lua.LValue
-}
-
-func (r *Runtime) newList(name, advice string, length func() int, at func(int) lua.LValue) lua.LValue {
-	l := &list{name: name, advice: advice, length: length, at: at}
-	return l.bind(r, l)
-}
-
-func (l *list) TypeName() string { return "list of " + l.name }
-
-func (l *list) Len(*lua.LState) int { return l.length() }
-
-func (l *list) Get(L *lua.LState, key lua.LValue) lua.LValue {
-	if i, ok := position(key, l.length()); ok {
-		return l.at(i)
-	}
-	if name, ok := key.(lua.LString); ok {
-		raise(L, fmt.Errorf("w.%s is a list and has no field %q (pick one as in w.%[1]s[1], or a body with w:find(name))", l.name, string(name)))
-	}
-	return lua.LNil
-}
-
-func (l *list) assign(L *lua.LState, _, _ lua.LValue) {
-	raise(L, fmt.Errorf("w.%s is read-only (%s)", l.name, l.advice))
-}
-
 // A point holds the numbers that it was read with. A change is written back.
 type point struct {
 	base
@@ -118,7 +78,7 @@ func (p *point) assign(L *lua.LState, key, value lua.LValue) {
 	p.Point = changed
 }
 
-// A points is a list of vertices or obstacles as they were read. A change is written back.
+// A points is a list of points as they were read. A change is written back.
 type points struct {
 	base
 	points []geom.Point
@@ -142,15 +102,24 @@ func (p *points) Get(_ *lua.LState, key lua.LValue) lua.LValue {
 		if i >= len(p.points) || p.points[i] != before {
 			return errors.New("the list has changed since this point was read: read it again")
 		}
-		return p.replace(slices.Replace(slices.Clone(p.points), i, i+1, after))
+		return p.replaceAt(i, after)
 	})
+}
+
+func (p *points) replaceAt(i int, point geom.Point) error {
+	changed := slices.Clone(p.points)
+	changed[i] = point
+	return p.replace(changed)
 }
 
 func (p *points) replace(changed []geom.Point) error {
 	if p.write == nil {
 		return errors.New("this list of points is read-only")
 	}
-	if err := errors.Join(p.r.options.Meter.Spend(len(changed)), p.write(p.points, changed)); err != nil {
+	if err := p.r.options.Meter.Spend(len(changed)); err != nil {
+		return err
+	}
+	if err := p.write(p.points, changed); err != nil {
 		return err
 	}
 	p.points = changed
@@ -158,9 +127,11 @@ func (p *points) replace(changed []geom.Point) error {
 }
 
 func (p *points) assign(L *lua.LState, key, value lua.LValue) {
-	switch i, ok := position(key, len(p.points)+1); {
+	i, ok := position(key, len(p.points)+1)
+	switch {
 	case !ok || value == lua.LNil && i < len(p.points)-1:
-		raise(L, fmt.Errorf("a list of %s has no room for a gap or a key %s", words.Count(len(p.points), "point"), key))
+		length := words.Count(len(p.points), "point")
+		raise(L, fmt.Errorf("a list of %s has no room for a gap or a key %s", length, key))
 	case value == lua.LNil:
 		raise(L, p.replace(p.points[:i]))
 	case i == len(p.points):
@@ -168,7 +139,7 @@ func (p *points) assign(L *lua.LState, key, value lua.LValue) {
 	default:
 		given, err := toPoint(value)
 		raise(L, err)
-		raise(L, p.replace(slices.Replace(slices.Clone(p.points), i, i+1, given)))
+		raise(L, p.replaceAt(i, given))
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 	"simrepl/scripts"
 )
 
-// Reference returns the manual's page on the Lua API, in Markdown.
-func Reference() string {
+// reference returns the manual's page on the Lua API, in Markdown.
+func reference() string {
 	var page strings.Builder
 	page.WriteString("# Lua reference\n\n" +
 		"<!-- Generated from the description in luabind: go test ./luabind -update -->\n\n" +
@@ -30,8 +30,8 @@ func Reference() string {
 	return page.String()
 }
 
-// Stubs returns the API as a definition file for the Lua language server.
-func Stubs() string {
+// stubs returns the API as a definition file for the Lua language server.
+func stubs() string {
 	a := newAPI(scripts.BuiltinGames())
 	var file strings.Builder
 	file.WriteString("---@meta simrepl\n-- Generated from the description in luabind: go test ./luabind -update\n\n" +
@@ -77,9 +77,9 @@ func writeClass(file *strings.Builder, of *class, extra []string) {
 
 func writeRules(file *strings.Builder, game *gameAPI) {
 	fmt.Fprintf(file, "\n---@class %s: Rules\n", rulesTypeName(game.Game))
-	for id, rule := range game.Rules {
-		typ := typeOf(&rule.Param)
-		if m := game.builtins[id]; m != nil {
+	for _, rule := range game.Rules {
+		typ := typeOf(rule.Param)
+		if m := game.builtins[rule]; m != nil {
 			typ = m.stubType()
 		}
 		fmt.Fprintf(file, "---@field %s? %s # %s\n", rule.Name, typ, rule.Doc)
@@ -91,13 +91,17 @@ func (m *member) stubType() string {
 		return m.typ
 	}
 	var params []string
-	if m.self != "" {
+	if m.receiver != "" {
 		params = append(params, "self: self")
 	}
 	for _, p := range m.params {
-		params = append(params, p.name+": "+p.typ)
+		if p.Optional {
+			p.Optional = false
+			p.Name += "?"
+		}
+		params = append(params, p.Name+": "+typeOf(p))
 	}
-	typ := "fun(" + joinWords(params) + ")"
+	typ := "fun(" + commaList(params) + ")"
 	if m.typ != "" {
 		typ += ": (" + m.typ + ")"
 	}
