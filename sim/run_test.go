@@ -14,7 +14,7 @@ import (
 	"simrepl/sim/internal/simtest"
 )
 
-// largeBirds returns a world whose run is printed from another goroutine, in several stretches.
+// largeBirds returns a world with a long transcript.
 func largeBirds() *sim.World {
 	random := rand.New(rand.NewPCG(3, 4))
 	var flock, pigs strings.Builder

@@ -206,3 +206,27 @@ func TestEditThatLeavesNothingToDoFinishesWithoutAStep(t *testing.T) {
 	st.OK(t, w.Step(3), st.Find(w, "Ham").Remove(), st.Find(w, "Bacon").Remove(), w.Step(5))
 	st.Equal(t, st.Must(st.Last(w).Text()), "Time 3: All pigs are popped. The birds win!")
 }
+
+func TestFailedStepPutsBackWhatItsHandlerChanged(t *testing.T) {
+	w := meadow()
+	st.OK(t, w.On("step", func(e sim.Event) error {
+		if e.Time() == 2 {
+			return w.SetRule("min_speed", 5) // this step is whole, so its change stays
+		}
+		return nil
+	}))
+	st.OK(t, w.On("pop", func(sim.Event) error {
+		return errors.Join(w.SetRule("gravity", 9), w.SetRule("min_speed", 1), w.SetRule("move", broken),
+			w.SetHandler("step", nil), w.SetPhrase("pop", &sim.Phrase{}), errBroken)
+	}))
+	st.Equal(t, errors.Is(w.Run(), errBroken), true)
+
+	value := func(name string) any {
+		value, _ := w.RuleValue(st.Must(birds.Game.Rule(name)))
+		return value
+	}
+	st.Equal(t, []any{value("gravity"), value("min_speed"), value("move")}, []any{0.0, 5.0, nil})
+	st.Equal(t, len(w.Handlers()), 2)
+	st.OK(t, w.SetHandler("pop", nil), w.Run())
+	st.Equal(t, st.Must(w.Transcript()), st.Must(finished(meadow()).Transcript()))
+}
