@@ -5,7 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"simrepl/luabind/lift"
+	"simrepl/luabind/internal/lift"
 	"simrepl/sim"
 )
 

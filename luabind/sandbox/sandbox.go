@@ -1,7 +1,5 @@
 // Package sandbox runs Lua 5.1 correctly, explains its errors and contains it.
-//
-// It stands on gopher-lua's compiler and virtual machine. Source reaches them
-// through packages syntax and rewrite; the libraries are this package's own.
+// It stands on gopher-lua's compiler and virtual machine.
 //
 // A host must load code with the Load methods and protect calls with Call or
 // Try, never with gopher-lua's own DoString, Load or PCall. A host function
@@ -10,14 +8,17 @@ package sandbox
 
 import (
 	"bufio"
+	"cmp"
+	"errors"
 	"io"
 	"io/fs"
 	"strings"
-	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
-	"simrepl/luabind/sandbox/rewrite"
+	"simrepl/luabind/sandbox/internal/run"
+	"simrepl/luabind/sandbox/internal/stdlib"
+	"simrepl/luabind/sandbox/syntax"
 )
 
 // Options connects a Sandbox to the world outside.
@@ -38,24 +39,9 @@ type Sandbox struct {
 	// Random is behind math.random, and may be swapped at any time.
 	Random Random
 
-	meter   *Meter
+	state   *run.State
+	library *stdlib.Library
 	files   *Files
-	modules fs.FS
-	started time.Time
-
-	running   *thread   // nil outside Lua
-	spare     []*thread // for protected calls
-	entry     *lua.LFunction
-	coroutine coroutines
-
-	helpers   rewrite.Helpers
-	globals   *lua.LTable               // the environment of the next chunk loaded
-	loaded    map[string]lua.LValue     // modules; lua.LNil while one is loading
-	coercions map[string]*lua.LFunction // the arithmetic metamethods of strings
-	addresses addresses
-	io        streams
-	longList  int // the latest length found past lua.MaxArrayIndex, as a guess at the next
-	scratch   []byte
 }
 
 // New returns a Sandbox with the safe libraries loaded.
@@ -69,68 +55,91 @@ func New(o Options) *Sandbox {
 	if o.Stdin == nil {
 		o.Stdin = bufio.NewReader(strings.NewReader(""))
 	}
-	capArrays(o.Meter.Limits().MaxMemory)
-	L := lua.NewState(workerOptions())
-	L.G.MainThread, L.G.CurrentThread = L, L
-	s := &Sandbox{
-		L: L, Random: newGenerator(), meter: o.Meter, files: o.Files, modules: o.Modules, started: time.Now(),
-		entry: L.NewFunction(enterProtected), globals: L.G.Global, loaded: map[string]lua.LValue{"_G": L.G.Global},
-		helpers: rewrite.Helpers{
-			Concat: L.NewFunction(concat), Modulo: L.NewFunction(modulo), Power: L.NewFunction(power),
-			Length: L.NewFunction(length), Fill: L.NewFunction(fill),
-		},
-	}
-	s.spare = []*thread{s.adopt(L)}
-	s.openBase()
-	s.openCoroutine()
-	s.openString()
-	s.openTable()
-	s.openMath()
-	s.openIO(o)
-	s.openOS()
+	state := run.New(o.Meter)
+	s := &Sandbox{L: state.L, Random: stdlib.NewRandom(), state: state, files: o.Files}
+	s.library = stdlib.Open(state, stdlib.Options{
+		Stdin: o.Stdin, Stdout: cmp.Or(o.Stdout, io.Discard), Stderr: cmp.Or(o.Stderr, io.Discard),
+		Files: o.Files, Modules: o.Modules, Random: &s.Random,
+	})
 	return s
-}
-
-const mostArraySlots = 10 << 20
-
-// With this done first, sandboxes with the default limit can start in parallel.
-func init() { lua.MaxArrayIndex = mostArraySlots }
-
-// capArrays bounds what one instruction can allocate: t[n] = 1 fills an array
-// up to n, unless n is past lua.MaxArrayIndex.
-func capArrays(maxMemory int64) {
-	const fewest = 1 << 16
-	if slots := int(min(max(maxMemory/slotBytes/4, fewest), mostArraySlots)); lua.MaxArrayIndex != slots {
-		lua.MaxArrayIndex = slots
-	}
 }
 
 // Close releases the state.
 func (s *Sandbox) Close() { s.L.Close() }
 
 // Meter returns the meter that the Sandbox runs under.
-func (s *Sandbox) Meter() *Meter { return s.meter }
+func (s *Sandbox) Meter() *Meter { return s.state.Meter }
 
 // Files returns the file policy of the Sandbox.
 func (s *Sandbox) Files() *Files { return s.files }
 
-// A library lists functions in the order that pairs will give them.
-type library []struct {
-	name string
-	fn   lua.LGFunction
+// MaxSource is the size of the largest chunk, in bytes.
+const MaxSource = run.MaxSource
+
+// Load compiles source, skipping any byte order mark and "#!" line. The name is
+// what messages call it. The error is an *Error.
+func (s *Sandbox) Load(source, name string) (*lua.LFunction, error) {
+	return loaded(s.state.LoadScript(source, name))
 }
 
-func (s *Sandbox) install(table *lua.LTable, functions library) *lua.LTable {
-	for _, f := range functions {
-		table.RawSetString(f.name, s.L.NewFunction(f.fn))
+// LoadEntry compiles an entry at the prompt. Expressions return their values,
+// and top-level locals become globals, so that later entries see them.
+func (s *Sandbox) LoadEntry(source, name string) (*lua.LFunction, error) {
+	return loaded(s.state.LoadEntry(source, name))
+}
+
+func loaded(fn *lua.LFunction, err error) (*lua.LFunction, error) {
+	if err != nil {
+		return nil, run.AsError(err)
 	}
-	return table
+	return fn, nil
 }
 
-// open makes a global table of functions, which require also finds.
-func (s *Sandbox) open(name string, functions library) *lua.LTable {
-	table := s.install(s.L.CreateTable(0, len(functions)+3), functions)
-	s.globals.RawSetString(name, table)
-	s.loaded[name] = table
-	return table
+// Unfinished reports whether err is a syntax error that more lines could mend.
+func Unfinished(err error) bool {
+	fault, ok := errors.AsType[*syntax.Error](err)
+	return ok && fault.Unfinished
+}
+
+// Try runs body under protection, from a host function or, with s.L, from
+// outside Lua. Body gets a thread with an empty stack, and must use that one,
+// not L; plain calls on it cost no more than usual. A yield across Try is
+// refused. The error is an *Error.
+func (s *Sandbox) Try(L *lua.LState, body func(L *lua.LState)) error { return s.state.Try(L, body) }
+
+// Call calls fn under protection. The error is an *Error.
+func (s *Sandbox) Call(fn lua.LValue, args ...lua.LValue) (results []lua.LValue, err error) {
+	err = s.Try(s.L, func(L *lua.LState) {
+		if fn.Type() != lua.LTFunction && L.GetMetaField(fn, "__call") == lua.LNil {
+			run.Fail(L, "attempt to call a %s value", TypeName(fn))
+		}
+		L.Push(fn)
+		L.Call(run.Push(L, args...), lua.MultRet)
+		for i := 1; i <= L.GetTop(); i++ {
+			results = append(results, L.Get(i))
+		}
+	})
+	return results, err
+}
+
+// Mark returns a function that lets a script run as if for the first time. It
+// puts back the global variables and the list of loaded modules as they are
+// now, and restarts math.random. It does not undo changes inside tables.
+func (s *Sandbox) Mark() (restore func()) {
+	globals := s.L.G.Global
+	marked := map[lua.LValue]lua.LValue{}
+	globals.ForEach(func(name, value lua.LValue) { marked[name] = value })
+	restoreModules := s.library.Mark()
+	return func() {
+		globals.ForEach(func(name, _ lua.LValue) {
+			if marked[name] == nil {
+				globals.RawSet(name, lua.LNil)
+			}
+		})
+		for name, value := range marked {
+			globals.RawSet(name, value)
+		}
+		restoreModules()
+		s.Random.Seed(0)
+	}
 }

@@ -5,10 +5,10 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,11 +23,13 @@ type Options struct {
 	Allow     []string               // more folders to read and write
 	Overwrite bool                   // replace existing files without asking
 	Confirm   func(path string) bool // asks whether to replace a file; nil means no
+	Store     Store                  // nil is the operating system's files
 }
 
 // A Policy opens files on behalf of one run. It is not safe for concurrent use.
 type Policy struct {
 	options  Options
+	store    Store
 	dir      string
 	readable []string        // folders, with links resolved
 	writable []string        // likewise
@@ -44,7 +46,10 @@ func New(options Options) (*Policy, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the working folder: %w", err)
 	}
-	p := &Policy{options: options, dir: dir, granted: map[string]bool{}, mine: map[string]bool{}, approved: map[string]bool{}}
+	p := &Policy{
+		options: options, store: cmp.Or[Store](options.Store, disk{}), dir: dir,
+		granted: map[string]bool{}, mine: map[string]bool{}, approved: map[string]bool{},
+	}
 	if err := p.AllowDir(dir); err != nil {
 		return nil, err
 	}
@@ -59,13 +64,18 @@ func New(options Options) (*Policy, error) {
 
 // AllowDir lets scripts read and write under a folder.
 func (p *Policy) AllowDir(dir string) error {
-	resolved := resolve(p.Abs(dir))
-	if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
+	resolved := p.resolve(dir)
+	if !p.isFolder(resolved) {
 		return fmt.Errorf("%s: no such folder", dir)
 	}
 	p.readable = append(p.readable, resolved)
 	p.writable = append(p.writable, resolved)
 	return nil
+}
+
+func (p *Policy) isFolder(absolute string) bool {
+	info, err := p.store.Stat(absolute)
+	return err == nil && info.IsDir()
 }
 
 // AllowReading lets scripts read under a script's own folder, and require
@@ -76,7 +86,7 @@ func (p *Policy) AllowReading(dir string) {
 	}
 	p.scripts = append(p.scripts, dir)
 	// A script piped in as /dev/stdin or /dev/fd/63 has no folder of its own.
-	if resolved := resolve(p.Abs(dir)); resolved != "/dev" && resolved != "/dev/fd" {
+	if resolved := p.resolve(dir); resolved != "/dev" && resolved != "/dev/fd" {
 		p.readable = append(p.readable, resolved)
 	}
 }
@@ -91,7 +101,7 @@ func (p *Policy) ModuleDirs() []string {
 
 // Grant makes a file that the user named readable, even if it is hidden or a pipe.
 func (p *Policy) Grant(path string) {
-	p.granted[resolve(p.Abs(path))] = true
+	p.granted[p.resolve(path)] = true
 }
 
 // Abs returns path made absolute from the working folder. It checks nothing.
@@ -102,13 +112,14 @@ func (p *Policy) Abs(path string) string {
 	return filepath.Join(p.dir, path)
 }
 
-// resolve follows the links in as much of an absolute path as exists, so that a
+// resolve follows the links in as much of a path as exists, so that a
 // refusal does not reveal whether a file outside the policy is there.
-func resolve(path string) string {
+func (p *Policy) resolve(path string) string {
 	const longestPath = 4096
+	path = p.Abs(path)
 	rest := ""
 	for dir := path; len(path) <= longestPath && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		if resolved, err := p.store.EvalSymlinks(dir); err == nil {
 			return filepath.Join(resolved, rest)
 		}
 		rest = filepath.Join(filepath.Base(dir), rest)
@@ -119,6 +130,7 @@ func resolve(path string) string {
 var (
 	errOutside = errors.New("outside the allowed folders")
 	errHidden  = errors.New("hidden")
+	errNoName  = errors.New("the file name is empty")
 )
 
 // locate returns one of the folders that holds the resolved path in plain
@@ -167,7 +179,7 @@ func (f *failure) Unwrap() error { return f.cause }
 
 // refuse returns an error that is fs.ErrPermission.
 func refuse(path, format string, args ...any) error {
-	return &failure{path + ": " + fmt.Sprintf(format, args...), fs.ErrPermission}
+	return &failure{message: path + ": " + fmt.Sprintf(format, args...), cause: fs.ErrPermission}
 }
 
 // Describe words an error of the operating system about path, without the name
@@ -178,13 +190,11 @@ func Describe(path string, err error) error {
 		cause = errors.Unwrap(cause)
 	}
 	if isMissing(err) {
-		return &failure{path + ": no such file", fs.ErrNotExist}
+		return &failure{message: path + ": no such file", cause: fs.ErrNotExist}
 	}
-	return &failure{path + ": " + cause.Error(), cause}
+	return &failure{message: path + ": " + cause.Error(), cause: cause}
 }
 
 func isMissing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
-
-var errNoName = errors.New("the file name is empty")

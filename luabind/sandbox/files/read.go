@@ -12,44 +12,41 @@ import (
 
 // Open opens a file for reading. The error starts with path; it is
 // fs.ErrNotExist for a missing file and fs.ErrPermission for a refusal.
-func (p *Policy) Open(path string) (*os.File, error) {
+func (p *Policy) Open(path string) (File, error) {
 	if path == "" {
 		return nil, errNoName
 	}
-	resolved := resolve(p.Abs(path))
+	resolved := p.resolve(path)
 	if p.granted[resolved] {
 		return p.openGranted(path)
 	}
 	folder, name, err := locate(p.readable, resolved)
 	if errors.Is(err, errHidden) {
-		return nil, refuse(path, "scripts may not read hidden or system files (name it on the command line to allow it)")
-	} else if err != nil {
+		const advice = "name it on the command line to allow it"
+		return nil, refuse(path, "scripts may not read hidden or system files (%s)", advice)
+	}
+	if err != nil {
 		return nil, refuse(path, "scripts may not read outside the working folder (%s)", p.howToAllow(p.readable, path))
 	}
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return nil, Describe(path, err)
-	}
-	defer root.Close()
-	info, err := root.Lstat(name)
+	info, err := p.store.Lstat(folder, name)
 	if err != nil {
 		return nil, p.cannotRead(path, err)
 	}
 	if err := checkRegular(path, info); err != nil {
 		return nil, err
 	}
-	file, err := root.Open(name)
+	file, err := p.store.OpenFile(folder, name, os.O_RDONLY)
 	if err != nil {
 		return nil, Describe(path, err)
 	}
 	return file, nil
 }
 
-func (p *Policy) openGranted(path string) (*os.File, error) {
-	if info, err := os.Stat(p.Abs(path)); err == nil && info.IsDir() {
+func (p *Policy) openGranted(path string) (File, error) {
+	if info, err := p.store.Stat(p.Abs(path)); err == nil && info.IsDir() {
 		return nil, checkRegular(path, info)
 	}
-	file, err := os.Open(p.Abs(path))
+	file, err := p.store.OpenFile("", p.Abs(path), os.O_RDONLY)
 	if err != nil {
 		return nil, p.cannotRead(path, err)
 	}
@@ -81,7 +78,7 @@ func (p *Policy) cannotRead(path string, err error) error {
 	if near := nearestFile(base, p.List(dir)); near != "" {
 		message += fmt.Sprintf(" (did you mean %s?)", dir+near)
 	}
-	return &failure{message, fs.ErrNotExist}
+	return &failure{message: message, cause: fs.ErrNotExist}
 }
 
 func nearestFile(base string, names []string) string {
@@ -102,11 +99,11 @@ func (p *Policy) IsFile(path string) bool {
 
 // List returns the names of the visible files in a readable folder.
 func (p *Policy) List(dir string) []string {
-	resolved := resolve(p.Abs(dir))
+	resolved := p.resolve(dir)
 	if _, _, err := locate(p.readable, resolved); err != nil {
 		return nil
 	}
-	entries, _ := os.ReadDir(resolved) // a hint can do without
+	entries, _ := p.store.ReadDir(resolved) // a hint can do without
 	var names []string
 	for _, entry := range entries {
 		if !entry.IsDir() && !isHidden(entry.Name()) {

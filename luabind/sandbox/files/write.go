@@ -2,11 +2,11 @@ package files
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,7 +25,7 @@ const (
 type target struct {
 	path         string // as the user gave it
 	folder, name string
-	old          fs.FileInfo // nil for a new file
+	exists       bool
 }
 
 func (t target) resolved() string { return filepath.Join(t.folder, t.name) }
@@ -53,14 +53,16 @@ func (p *Policy) Overwrites() bool { return p.options.Overwrite }
 // WriteNamed is Write for a path that the user typed: any folder or extension
 // will do, and so will a device or pipe. An existing file still needs a yes.
 func (p *Policy) WriteNamed(path string, fill func(io.Writer) error) error {
-	if info, err := os.Stat(p.Abs(path)); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
-		device, err := os.OpenFile(p.Abs(path), os.O_WRONLY, 0)
+	if info, err := p.store.Stat(p.Abs(path)); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+		device, err := p.store.OpenFile("", p.Abs(path), os.O_WRONLY)
 		if err != nil {
 			return Describe(path, err)
 		}
-		return (&Output{p, path, device}).fillAndClose(fill)
+		out := &output{File: device, policy: p, path: path}
+		err = out.fill(fill)
+		return cmp.Or(err, out.Close())
 	}
-	resolved := resolve(p.Abs(path))
+	resolved := p.resolve(path)
 	t, err := p.approve(target{path: path, folder: filepath.Dir(resolved), name: filepath.Base(resolved)})
 	if err != nil {
 		return err
@@ -68,9 +70,11 @@ func (p *Policy) WriteNamed(path string, fill func(io.Writer) error) error {
 	return p.replace(t, fill)
 }
 
-// OpenFile opens a file that a script writes piece by piece. The flags are
-// those of os.OpenFile, and must ask for writing.
-func (p *Policy) OpenFile(path string, flag int) (*Output, error) {
+// OpenFile is Open with the flags of os.OpenFile, for a file that a script may write piece by piece.
+func (p *Policy) OpenFile(path string, flag int) (File, error) {
+	if flag == os.O_RDONLY {
+		return p.Open(path)
+	}
 	if flag&os.O_CREATE == 0 {
 		file, err := p.Open(path)
 		if err != nil {
@@ -82,10 +86,10 @@ func (p *Policy) OpenFile(path string, flag int) (*Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.old == nil || !p.mine[t.resolved()] {
+	if !t.exists || !p.mine[t.resolved()] {
 		// Working on a fresh copy leaves alone any other hard link to the old file.
 		err := p.replace(t, func(w io.Writer) error {
-			if t.old == nil || flag&os.O_TRUNC != 0 {
+			if !t.exists || flag&os.O_TRUNC != 0 {
 				return nil
 			}
 			return p.copyTo(w, path)
@@ -94,16 +98,11 @@ func (p *Policy) OpenFile(path string, flag int) (*Output, error) {
 			return nil, err
 		}
 	}
-	root, err := os.OpenRoot(t.folder)
+	file, err := p.store.OpenFile(t.folder, t.name, flag)
 	if err != nil {
 		return nil, Describe(path, err)
 	}
-	defer root.Close()
-	file, err := root.OpenFile(t.name, flag, 0o666)
-	if err != nil {
-		return nil, Describe(path, err)
-	}
-	return &Output{p, path, file}, nil
+	return &output{File: file, policy: p, path: path}, nil
 }
 
 func (p *Policy) copyTo(w io.Writer, path string) error {
@@ -120,12 +119,14 @@ func (p *Policy) scriptTarget(path string) (target, error) {
 	if path == "" {
 		return target{}, errNoName
 	}
-	folder, name, err := locate(p.writable, resolve(p.Abs(path)))
+	folder, name, err := locate(p.writable, p.resolve(path))
 	switch {
 	case errors.Is(err, errHidden):
-		return target{}, refuse(path, "scripts may not write hidden or system files (choose a name that does not start with a dot)")
+		const advice = "choose a name that does not start with a dot"
+		return target{}, refuse(path, "scripts may not write hidden or system files (%s)", advice)
 	case err != nil:
-		return target{}, refuse(path, "scripts may not write outside the working folder (%s)", p.howToAllow(p.writable, path))
+		advice := p.howToAllow(p.writable, path)
+		return target{}, refuse(path, "scripts may not write outside the working folder (%s)", advice)
 	case !slices.Contains(strings.Fields(extensions), strings.ToLower(filepath.Ext(name))):
 		return target{}, refuse(path, "scripts may write only these kinds of file: %s", extensions)
 	}
@@ -135,13 +136,13 @@ func (p *Policy) scriptTarget(path string) (target, error) {
 // approve looks at what is in the target's place, and asks before replacing it.
 func (p *Policy) approve(t target) (target, error) {
 	resolved := t.resolved()
-	old, err := os.Lstat(resolved)
-	if isMissing(err) {
-		if info, err := os.Stat(filepath.Dir(resolved)); err != nil || !info.IsDir() {
-			return t, &failure{fmt.Sprintf("%s: no such folder as %s", t.path, filepath.Dir(t.path)), fs.ErrNotExist}
-		}
+	old, err := p.store.Lstat("", resolved)
+	switch {
+	case isMissing(err) && p.isFolder(filepath.Dir(resolved)):
 		return t, nil
-	} else if err != nil {
+	case isMissing(err):
+		return t, &failure{message: t.path + ": no such folder as " + filepath.Dir(t.path), cause: fs.ErrNotExist}
+	case err != nil:
 		return t, Describe(t.path, err)
 	}
 	if err := checkRegular(t.path, old); err != nil {
@@ -156,36 +157,25 @@ func (p *Policy) approve(t target) (target, error) {
 		}
 		p.approved[resolved] = true
 	}
-	t.old = old
+	t.exists = true
 	return t, nil
 }
 
-// replace fills a temporary file beside the target, then renames it.
+// replace puts what fill writes in the target's place, unless anything fails.
 func (p *Policy) replace(t target, fill func(io.Writer) error) error {
 	if err := p.charge(t.path, fileCost); err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(t.folder)
+	var fillErr error
+	err := p.store.Replace(t.folder, t.name, func(file File) error {
+		out := &output{File: file, policy: p, path: t.path}
+		fillErr = out.fill(fill)
+		return fillErr
+	})
+	if fillErr != nil {
+		return fillErr
+	}
 	if err != nil {
-		return Describe(t.path, err)
-	}
-	defer root.Close()
-	draft := filepath.Join(filepath.Dir(t.name), fmt.Sprintf(".simrepl-%016x", rand.Uint64()))
-	file, err := root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return Describe(t.path, err)
-	}
-	defer func() { _ = root.Remove(draft) }() // it is gone already if all went well
-	defer file.Close()                        // fill may panic, as a Lua error does
-	if t.old != nil {
-		if err := file.Chmod(t.old.Mode().Perm()); err != nil {
-			return Describe(t.path, err)
-		}
-	}
-	if err := (&Output{p, t.path, file}).fillAndClose(fill); err != nil {
-		return err
-	}
-	if err := root.Rename(draft, t.name); err != nil {
 		return Describe(t.path, err)
 	}
 	p.mine[t.resolved()] = true
@@ -203,61 +193,53 @@ func (p *Policy) charge(path string, bytes int64) error {
 	return nil
 }
 
-// An Output is an open file whose writes count towards MaxWritten.
-type Output struct {
+// An output is an open file whose writes count towards MaxWritten.
+type output struct {
+	File
 	policy *Policy
 	path   string
-	file   *os.File
 }
 
-// Write implements io.Writer.
-func (o *Output) Write(data []byte) (int, error) {
+func (o *output) Write(data []byte) (int, error) {
 	if err := o.policy.charge(o.path, int64(len(data))); err != nil {
 		return 0, err
 	}
-	n, err := o.file.Write(data)
+	n, err := o.File.Write(data)
 	if err != nil {
 		return n, Describe(o.path, err)
 	}
 	return n, nil
 }
 
-// Read implements io.Reader.
-func (o *Output) Read(data []byte) (int, error) { return o.file.Read(data) }
-
-// Seek implements io.Seeker. A gap left past the end counts as written.
-func (o *Output) Seek(offset int64, whence int) (int64, error) {
-	info, err := o.file.Stat()
+// Seek counts a gap left past the end as written.
+func (o *output) Seek(offset int64, whence int) (int64, error) {
+	info, err := o.Stat()
 	if err != nil {
 		return 0, err
 	}
-	position, err := o.file.Seek(offset, whence)
+	position, err := o.File.Seek(offset, whence)
 	if err != nil {
 		return 0, err
 	}
 	if err := o.policy.charge(o.path, max(0, position-info.Size())); err != nil {
-		_, back := o.file.Seek(0, io.SeekEnd)
+		_, back := o.File.Seek(0, io.SeekEnd)
 		return 0, errors.Join(err, back)
 	}
 	return position, nil
 }
 
-// Close implements io.Closer.
-func (o *Output) Close() error {
-	if err := o.file.Close(); err != nil {
+func (o *output) Close() error {
+	if err := o.File.Close(); err != nil {
 		return Describe(o.path, err)
 	}
 	return nil
 }
 
-func (o *Output) fillAndClose(fill func(io.Writer) error) error {
+// fill writes through a buffer.
+func (o *output) fill(write func(io.Writer) error) error {
 	buffer := bufio.NewWriterSize(o, 64<<10)
-	err := fill(buffer)
-	if err == nil {
-		err = buffer.Flush()
+	if err := write(buffer); err != nil {
+		return err
 	}
-	if closeErr := o.Close(); err == nil {
-		return closeErr
-	}
-	return err
+	return buffer.Flush()
 }

@@ -4,47 +4,34 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
-	"simrepl/luabind/sandbox/ctext"
+	"simrepl/luabind/internal/number"
 )
 
-// The kinds of token that are not spelt out. For any other, the kind is the text.
-const (
-	nameToken   = "<name>"
-	numberToken = "<number>"
-	stringToken = "<string>"
-	endOfSource = "<eof>"
-)
-
-type token struct {
-	kind       string
-	value      string // of a name, number or string
-	start, end int    // offsets in the source
-	line       int    // where the token ends
-}
-
-// A scanner cuts source into tokens. It panics with an *Error.
-type scanner struct {
+// A Scanner cuts source into tokens. A copy of one goes on from the same place.
+type Scanner struct {
 	source string
 	at     int
 	line   int
 }
 
+// NewScanner returns a Scanner at the start of source.
+func NewScanner(source string) Scanner { return Scanner{source: source, line: 1} }
+
 func isNewline(c byte) bool { return c == '\n' || c == '\r' }
 
 // peek returns the byte n ahead, or 0 past the end.
-func (s *scanner) peek(n int) byte {
+func (s *Scanner) peek(n int) byte {
 	if s.at+n < len(s.source) {
 		return s.source[s.at+n]
 	}
 	return 0
 }
 
-func (s *scanner) atEnd() bool { return s.at >= len(s.source) }
+func (s *Scanner) atEnd() bool { return s.at >= len(s.source) }
 
-func (s *scanner) skipNewline() {
+func (s *Scanner) skipNewline() {
 	s.at += newlineLength(s.source[s.at:])
 	s.line++
 }
@@ -57,37 +44,49 @@ func newlineLength(text string) int {
 	return 1
 }
 
-func (s *scanner) scan() token {
-	s.skipSpace()
-	t := token{start: s.at}
+// Scan returns the next token, which is EOF at the end. The error is an *Error.
+func (s *Scanner) Scan() (t Token, err error) {
+	if err := s.skipSpace(); err != nil {
+		return t, err
+	}
+	t.Start = s.at
 	switch c := s.peek(0); {
 	case s.atEnd():
-		t.kind = endOfSource
-	case IsDigit(c) || c == '.' && IsDigit(s.peek(1)):
-		t.kind, t.value = numberToken, s.number()
-	case IsWordByte(c):
-		for IsWordByte(s.peek(0)) {
-			s.at++
-		}
-		t.kind, t.value = nameToken, s.source[t.start:s.at]
-		if isKeyword(t.value) {
-			t.kind = t.value
+		t.Kind = EOF
+	case isDigit(c) || c == '.' && isDigit(s.peek(1)):
+		t.Kind = Number
+		err = s.number()
+	case isWordByte(c):
+		s.skipWord()
+		t.Kind = s.source[t.Start:s.at]
+		if !IsKeyword(t.Kind) {
+			t.Kind = Name
 		}
 	case c == '"' || c == '\'':
-		t.kind, t.value = stringToken, s.quoted()
+		t.Kind = String
+		t.Value, err = s.quoted()
 	case s.longBracket() >= 0:
-		t.kind, t.value = stringToken, s.long("string")
+		t.Kind = String
+		t.Value, err = s.long("string")
 	case c == '[' && s.peek(1) == '=':
 		s.at += 2
-		s.fail("invalid long string delimiter", t.start, "")
+		err = s.malformed("invalid long string delimiter", t.Start, "")
 	default:
-		t.kind = s.symbol()
+		t.Kind = s.symbol()
 	}
-	t.end, t.line = s.at, s.line
-	return t
+	t.Text = s.source[t.Start:s.at]
+	t.Line = s.line
+	return t, err
 }
 
-func (s *scanner) skipSpace() {
+func (s *Scanner) skipWord() {
+	for isWordByte(s.peek(0)) {
+		s.at++
+	}
+}
+
+// skipSpace skips comments too.
+func (s *Scanner) skipSpace() error {
 	for {
 		switch c := s.peek(0); {
 		case isNewline(c):
@@ -96,20 +95,18 @@ func (s *scanner) skipSpace() {
 			s.at++
 		case c == '-' && s.peek(1) == '-':
 			s.at += 2
-			if s.longBracket() >= 0 {
-				s.long("comment")
-				continue
-			}
-			for !s.atEnd() && !isNewline(s.peek(0)) {
-				s.at++
+			if s.longBracket() < 0 {
+				s.at += len(Line(s.source[s.at:], 1))
+			} else if _, err := s.long("comment"); err != nil {
+				return err
 			}
 		default:
-			return
+			return nil
 		}
 	}
 }
 
-func (s *scanner) symbol() string {
+func (s *Scanner) symbol() string {
 	rest := s.source[s.at:]
 	_, n := utf8.DecodeRuneInString(rest)
 	switch {
@@ -122,77 +119,81 @@ func (s *scanner) symbol() string {
 	return rest[:n]
 }
 
-func (s *scanner) number() string {
+func (s *Scanner) number() error {
 	start := s.at
-	for IsDigit(s.peek(0)) || s.peek(0) == '.' {
+	for isDigit(s.peek(0)) || s.peek(0) == '.' {
 		s.at++
 	}
-	if s.peek(0)|0x20 == 'e' && (s.peek(1) == '-' || s.peek(1) == '+') {
+	if (s.peek(0) == 'e' || s.peek(0) == 'E') && (s.peek(1) == '-' || s.peek(1) == '+') {
 		s.at += 2
 	}
-	for IsWordByte(s.peek(0)) {
-		s.at++
-	}
+	s.skipWord()
 	text := s.source[start:s.at]
-	if _, ok := ctext.ParseNumber(text); !ok {
-		hint := "a name cannot start with a digit, and a product needs its *"
-		if strings.Contains(text, "..") {
-			hint = "put a space between a number and .."
-		} else if strings.Count(text, ".") > 1 {
-			hint = ""
-		}
-		s.fail("malformed number", start, hint)
+	if _, ok := number.Parse(text); ok {
+		return nil
 	}
-	return text
+	var hint string
+	if strings.Contains(text, "..") {
+		hint = "put a space between a number and .."
+	} else if strings.Count(text, ".") <= 1 {
+		hint = "a name cannot start with a digit, and a product needs its *"
+	}
+	return s.malformed("malformed number", start, hint)
 }
 
-func (s *scanner) quoted() string {
-	start, quote := s.at, s.peek(0)
+func (s *Scanner) quoted() (string, error) {
+	start := s.at
+	quote := s.peek(0)
+	s.at++
 	var value []byte
-	for s.at++; s.peek(0) != quote; {
-		switch c := s.peek(0); {
-		case s.atEnd() || isNewline(c):
-			s.fail("unfinished string", start, fmt.Sprintf("close it with %c on the same line", quote))
-		case c == '\\':
-			value = append(value, s.escape(start))
-		default:
-			value = append(value, c)
-			s.at++
+	for s.peek(0) != quote {
+		c := s.peek(0)
+		if s.atEnd() || isNewline(c) {
+			return "", s.malformed("unfinished string", start, fmt.Sprintf("close it with %c on the same line", quote))
 		}
+		s.at++
+		if c == '\\' {
+			escaped, err := s.escape(start)
+			if err != nil {
+				return "", err
+			}
+			c = escaped
+		}
+		value = append(value, c)
 	}
 	s.at++
-	return string(value)
+	return string(value), nil
 }
 
-func (s *scanner) escape(stringStart int) byte {
-	s.at++
+// escape reads what follows a backslash.
+func (s *Scanner) escape(stringStart int) (byte, error) {
 	c := s.peek(0)
 	switch {
 	case s.atEnd() || isNewline(c) && s.at+newlineLength(s.source[s.at:]) == len(s.source):
-		s.unfinished("string", s.line)
+		return 0, s.unfinished("string", s.line)
 	case isNewline(c):
 		s.skipNewline()
-		return '\n'
-	case IsDigit(c):
+		return '\n', nil
+	case isDigit(c):
 		start := s.at
-		for s.at < start+3 && IsDigit(s.peek(0)) {
+		for s.at < start+3 && isDigit(s.peek(0)) {
 			s.at++
 		}
 		code, err := strconv.ParseUint(s.source[start:s.at], 10, 8)
 		if err != nil {
-			s.fail("escape sequence too large", stringStart, `write \\ for a backslash`)
+			return 0, s.malformed("escape sequence too large", stringStart, `write \\ for a backslash`)
 		}
-		return byte(code)
+		return byte(code), nil
 	}
 	s.at++
 	if i := strings.IndexByte("abfnrtv", c); i >= 0 {
-		return "\a\b\f\n\r\t\v"[i]
+		return "\a\b\f\n\r\t\v"[i], nil
 	}
-	return c
+	return c, nil
 }
 
 // longBracket returns the number of equals signs in the [==[ that comes next, or -1.
-func (s *scanner) longBracket() int {
+func (s *Scanner) longBracket() int {
 	if s.peek(0) != '[' {
 		return -1
 	}
@@ -206,8 +207,10 @@ func (s *scanner) longBracket() int {
 	return level
 }
 
-func (s *scanner) long(what string) string {
-	level, opened := s.longBracket(), s.line
+// long reads a long string or comment.
+func (s *Scanner) long(what string) (string, error) {
+	level := s.longBracket()
+	opened := s.line
 	s.at += level + 2
 	if isNewline(s.peek(0)) {
 		s.skipNewline()
@@ -224,47 +227,20 @@ func (s *scanner) long(what string) string {
 		}
 	}
 	if !closed {
-		s.unfinished("long "+what, opened)
+		return "", s.unfinished("long "+what, opened)
 	}
 	s.at += level + 2
-	return string(value)
+	return string(value), nil
 }
 
-func (s *scanner) fail(problem string, start int, hint string) {
-	panic(&Error{Message: problem + near(s.source[start:s.at]), Hint: hint, Line: s.line, Culprit: s.line, Offset: start})
+func (s *Scanner) malformed(problem string, start int, hint string) error {
+	message := problem + Near(s.source[start:s.at])
+	return &Error{Message: message, Hint: hint, Line: s.line, Culprit: s.line, Offset: start}
 }
 
-func (s *scanner) unfinished(what string, opened int) {
-	panic(&Error{
-		Message: "unfinished " + what + near(endOfSource), Hint: fmt.Sprintf("it starts at line %d", opened),
+func (s *Scanner) unfinished(what string, opened int) error {
+	return &Error{
+		Message: "unfinished " + what + Near(EOF), Hint: fmt.Sprintf("it starts at line %d", opened),
 		Line: s.line, Culprit: opened, Offset: len(s.source), Unfinished: true,
-	})
-}
-
-func near(text string) string {
-	const longest = 60
-	if len(text) == 1 && unicode.IsControl(rune(text[0])) {
-		text = fmt.Sprintf("char(%d)", text[0])
 	}
-	if len(text) > longest {
-		text = strings.ToValidUTF8(text[:longest], "") + "..."
-	}
-	return " near '" + text + "'"
-}
-
-// Line returns line n of source, counting from 1, or "" if there is none.
-func Line(source string, n int) string {
-	for ; n > 0; n-- {
-		end := strings.IndexAny(source, "\r\n")
-		if end < 0 {
-			end = len(source)
-		}
-		if n == 1 {
-			return source[:end]
-		} else if end == len(source) {
-			break
-		}
-		source = source[end+newlineLength(source[end:]):]
-	}
-	return ""
 }

@@ -1,4 +1,12 @@
+// Package syntax knows the words and literals of Lua 5.1: it cuts source into
+// tokens, tells names from keywords, and quotes strings.
 package syntax
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
 
 // The kinds of Token that are not spelt out. The kind of a keyword or symbol is its text.
 const (
@@ -23,10 +31,36 @@ func (t Token) End() int { return t.Start + len(t.Text) }
 // Tokens returns the tokens of source, without comments or EOF. It stops before
 // a malformed one, which source that compiles does not have.
 func Tokens(source string) (tokens []Token) {
-	defer Catch(new(error))
-	s := scanner{source: source, line: 1}
-	for t := s.scan(); t.kind != EOF; t = s.scan() {
-		tokens = append(tokens, Token{Kind: t.kind, Text: source[t.start:t.end], Value: t.value, Start: t.start, Line: t.line})
+	s := NewScanner(source)
+	for {
+		token, err := s.Scan()
+		if err != nil || token.Kind == EOF {
+			return tokens
+		}
+		tokens = append(tokens, token)
 	}
-	return tokens
+}
+
+// An Error is a fault in source.
+type Error struct {
+	Message    string // in Lua's words, without the place
+	Hint       string
+	Line       int  // where it was noticed
+	Culprit    int  // the line to show
+	Offset     int  // how far reading got
+	Unfinished bool // more text could mend it
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%d: %s", e.Line, e.Message) }
+
+// Near returns the end of a message about some text, as in " near 'x'".
+func Near(text string) string {
+	const longest = 60
+	if len(text) == 1 && unicode.IsControl(rune(text[0])) {
+		text = fmt.Sprintf("char(%d)", text[0])
+	}
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + "..."
+	}
+	return " near '" + text + "'"
 }

@@ -1,6 +1,9 @@
 package syntax
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Keywords lists Lua's reserved words. It must not be changed.
 var Keywords = []string{
@@ -8,18 +11,17 @@ var Keywords = []string{
 	"local", "nil", "not", "or", "repeat", "return", "then", "true", "until", "while",
 }
 
-func isKeyword(word string) bool { return slices.Contains(Keywords, word) }
+// IsKeyword reports whether word is reserved.
+func IsKeyword(word string) bool { return slices.Contains(Keywords, word) }
 
-// IsDigit reports whether c is a decimal digit.
-func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-// IsWordByte reports whether c may be part of a name.
-func IsWordByte(c byte) bool { return c == '_' || IsDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isWordByte(c byte) bool { return c == '_' || isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // WordStart returns where the run of name bytes at the end of text begins.
 func WordStart(text string) int {
 	start := len(text)
-	for start > 0 && IsWordByte(text[start-1]) {
+	for start > 0 && isWordByte(text[start-1]) {
 		start--
 	}
 	return start
@@ -27,7 +29,7 @@ func WordStart(text string) int {
 
 // IsName reports whether text can name a variable, or follow a dot.
 func IsName(text string) bool {
-	return text != "" && WordStart(text) == 0 && !IsDigit(text[0]) && !isKeyword(text)
+	return text != "" && WordStart(text) == 0 && !isDigit(text[0]) && !IsKeyword(text)
 }
 
 // OpenQuote returns the position of the quote that begins an unfinished string, or -1.
@@ -44,4 +46,21 @@ func OpenQuote(line string) int {
 		}
 	}
 	return open
+}
+
+// Line returns line n of source, counting from 1, or "" if there is none.
+func Line(source string, n int) string {
+	for ; n > 0; n-- {
+		end := strings.IndexAny(source, "\r\n")
+		switch {
+		case n == 1 && end < 0:
+			return source
+		case n == 1:
+			return source[:end]
+		case end < 0:
+			return ""
+		}
+		source = source[end+newlineLength(source[end:]):]
+	}
+	return ""
 }

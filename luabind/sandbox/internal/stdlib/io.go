@@ -1,0 +1,235 @@
+package stdlib
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/luabind/internal/limit"
+	"simrepl/luabind/internal/vm"
+	"simrepl/luabind/sandbox/files"
+	"simrepl/luabind/sandbox/internal/run"
+)
+
+// An ioLibrary is what the files of one state share.
+type ioLibrary struct {
+	state         *run.State
+	policy        *files.Policy // nil refuses every file
+	metatable     *lua.LTable   // of handles
+	stdin, stdout *stream
+	input, output *stream // the defaults
+	unclosed      int     // files opened since garbage was last collected, less those closed
+
+	// All files share one write buffer, so one that a script forgets to close loses nothing.
+	buffer   *bufio.Writer
+	buffered *stream // whose bytes it holds
+}
+
+func (lib *Library) openIO() {
+	L := lib.state.L
+	all := &ioLibrary{state: lib.state, policy: lib.options.Files}
+	lib.io = all
+	lib.state.Flush = all.flushFiles
+	all.metatable = lib.install(L.CreateTable(0, 3), functions{{"__tostring", fileToString}})
+	all.metatable.RawSetString("__metatable", lua.LString("file"))
+	all.metatable.RawSetString("__index", lib.install(L.CreateTable(0, 7), functions{
+		{"close", fileClose}, {"flush", fileFlush}, {"lines", fileLines}, {"read", fileRead},
+		{"seek", fileSeek}, {"setvbuf", fileFlush}, {"write", fileWrite},
+	}))
+	all.stdin = all.adopt(&stream{reader: lib.options.Stdin, mayBlock: true})
+	all.stdout = all.adopt(&stream{writer: lib.options.Stdout})
+	all.input = all.stdin
+	all.output = all.stdout
+	table := lib.open("io", functions{
+		{"close", all.close}, {"flush", all.flush}, {"input", all.chooseDefault(&all.input, "r")},
+		{"lines", all.lines}, {"open", all.open}, {"output", all.chooseDefault(&all.output, "w")},
+		{"read", all.read}, {"type", ioType}, {"write", all.write},
+	})
+	table.RawSetString("stdin", all.stdin.handle)
+	table.RawSetString("stdout", all.stdout.handle)
+	table.RawSetString("stderr", all.adopt(&stream{writer: lib.options.Stderr}).handle)
+}
+
+func toStream(v lua.LValue) *stream {
+	if data, ok := v.(*lua.LUserData); ok {
+		f, _ := data.Value.(*stream)
+		return f
+	}
+	return nil
+}
+
+// argFile returns the first argument, an open file.
+func argFile(L *lua.LState) *stream {
+	f := toStream(L.Get(1))
+	if f == nil {
+		wrongType(L, 1, "FILE*")
+	}
+	return stillOpen(L, f)
+}
+
+func stillOpen(L *lua.LState, f *stream) *stream {
+	if f.closed {
+		run.Fail(L, "attempt to use a closed file")
+	}
+	return f
+}
+
+func isStop(err error) bool {
+	_, stopped := errors.AsType[*limit.Stop](err)
+	return stopped
+}
+
+// pushStatus pushes true, or nil, a message and a code. Limits are raised instead,
+// since few scripts check each write.
+func pushStatus(L *lua.LState, err error) int {
+	const failed, missing, forbidden = 1, 2, 13 // as errno has them
+	code := failed
+	switch {
+	case err == nil:
+		return run.Push(L, lua.LTrue)
+	case isStop(err) || errors.Is(err, files.ErrQuota):
+		run.Raise(L, err)
+	case errors.Is(err, fs.ErrNotExist):
+		code = missing
+	case errors.Is(err, fs.ErrPermission):
+		code = forbidden
+	}
+	return run.Push(L, lua.LNil, lua.LString(err.Error()), lua.LNumber(code))
+}
+
+var openFlags = map[string]int{
+	"r":  os.O_RDONLY,
+	"r+": os.O_RDWR,
+	"w":  os.O_WRONLY | os.O_CREATE | os.O_TRUNC,
+	"w+": os.O_RDWR | os.O_CREATE | os.O_TRUNC,
+	"a":  os.O_WRONLY | os.O_CREATE | os.O_APPEND,
+	"a+": os.O_RDWR | os.O_CREATE | os.O_APPEND,
+}
+
+func (all *ioLibrary) openFile(L *lua.LState, path, mode string) (f *stream, err error) {
+	const cost, mostUnclosed = 1000, 200
+	vm.Spend(L, cost)
+	if all.unclosed >= mostUnclosed {
+		all.unclosed = 0
+		if err := all.state.Meter.Collect(); err != nil { // closes the files that scripts dropped
+			return nil, err
+		}
+	}
+	if flag, ok := openFlags[strings.NewReplacer("b", "", "t", "").Replace(mode)]; ok {
+		f, err = all.openStream(path, flag)
+	} else {
+		err = fmt.Errorf("%s: invalid mode %q (choose from r, w, a, r+, w+, a+)", path, mode)
+	}
+	all.state.OpenError = err
+	return f, err
+}
+
+// mustOpen opens the file that the first argument names.
+func (all *ioLibrary) mustOpen(L *lua.LState, mode string) *stream {
+	f, err := all.openFile(L, argPath(L, 1), mode)
+	if err != nil {
+		run.Raise(L, err)
+	}
+	return f
+}
+
+func (all *ioLibrary) open(L *lua.LState) int {
+	f, err := all.openFile(L, argPath(L, 1), optString(L, 2, "r"))
+	if err != nil {
+		return pushStatus(L, err)
+	}
+	return run.Push(L, f.handle)
+}
+
+// chooseDefault returns io.input or io.output.
+func (all *ioLibrary) chooseDefault(current **stream, mode string) lua.LGFunction {
+	return func(L *lua.LState) int {
+		if lua.LVCanConvToString(L.Get(1)) {
+			*current = all.mustOpen(L, mode)
+		} else if L.Get(1) != lua.LNil {
+			*current = argFile(L)
+		}
+		return run.Push(L, (*current).handle)
+	}
+}
+
+func (all *ioLibrary) close(L *lua.LState) int {
+	if L.GetTop() == 0 {
+		L.Push(all.output.handle)
+	}
+	return fileClose(L)
+}
+
+func (all *ioLibrary) lines(L *lua.LState) int {
+	if L.Get(1) == lua.LNil {
+		return lines(L, stillOpen(L, all.input), false)
+	}
+	return lines(L, all.mustOpen(L, "r"), true)
+}
+
+func (all *ioLibrary) flush(L *lua.LState) int {
+	return pushStatus(L, stillOpen(L, all.output).flush())
+}
+func (all *ioLibrary) write(L *lua.LState) int { return write(L, stillOpen(L, all.output), 1) }
+func (all *ioLibrary) read(L *lua.LState) int  { return read(L, stillOpen(L, all.input), 1) }
+
+func fileClose(L *lua.LState) int { return pushStatus(L, argFile(L).close()) }
+func fileFlush(L *lua.LState) int { return pushStatus(L, argFile(L).flush()) }
+func fileWrite(L *lua.LState) int { return write(L, argFile(L), 2) }
+func fileRead(L *lua.LState) int  { return read(L, argFile(L), 2) }
+func fileLines(L *lua.LState) int { return lines(L, argFile(L), false) }
+
+func ioType(L *lua.LState) int {
+	f := toStream(argAny(L, 1))
+	switch {
+	case f == nil:
+		return run.Push(L, lua.LNil)
+	case f.closed:
+		return run.Push(L, lua.LString("closed file"))
+	default:
+		return run.Push(L, lua.LString("file"))
+	}
+}
+
+func fileToString(L *lua.LState) int {
+	f := toStream(L.Get(1))
+	if f == nil || f.closed {
+		return run.Push(L, lua.LString("file (closed)"))
+	}
+	return run.Push(L, lua.LString("file ("+run.Address(L, f)+")"))
+}
+
+func fileSeek(L *lua.LState) int {
+	f := argFile(L)
+	name := optString(L, 2, "cur")
+	whence := slices.Index([]string{io.SeekStart: "set", io.SeekCurrent: "cur", io.SeekEnd: "end"}, name)
+	if whence < 0 {
+		badArgument(L, 2, "invalid option '"+name+"'")
+	}
+	position, err := f.seek(int64(optInt(L, 3, 0)), whence)
+	if err != nil {
+		return pushStatus(L, err)
+	}
+	return run.Push(L, lua.LNumber(position))
+}
+
+// write writes the arguments from first on. As in Lua, those before a bad one are written.
+func write(L *lua.LState, f *stream, first int) int {
+	out := run.NewBuffer(L, 0)
+	n := first
+	for n <= L.GetTop() && out.AddValue(L.Get(n)) {
+		n++
+	}
+	err := f.write(out.Release())
+	if n <= L.GetTop() {
+		wrongType(L, n, "string")
+	}
+	return pushStatus(L, err)
+}
