@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"simrepl/luabind/sandbox/syntax"
+	"simrepl/luabind/internal/compile"
 )
 
 var splits = [][]string{
@@ -52,13 +52,13 @@ func FuzzSplit(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		pieces := split(source)
-		whole, err := syntax.Parse(source, syntax.Script)
+		whole, err := compile.Parse(source, compile.Script)
 		if err != nil {
 			return
 		}
 		count := 0
 		for _, piece := range pieces {
-			chunk, err := syntax.Parse(piece.text, syntax.Script)
+			chunk, err := compile.Parse(piece.text, compile.Script)
 			if err != nil || len(chunk.Stmts) != 1 && !piece.returns {
 				t.Fatalf("%q is not one statement: %v", piece.text, err)
 			}

@@ -11,6 +11,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"simrepl/luabind/internal/vm"
 	"simrepl/luabind/sandbox"
 )
 
@@ -169,11 +170,25 @@ func TestDepthLimits(t *testing.T) {
 	r.expectError(strings.Repeat(" ", sandbox.MaxSource+1), "test.lua: Lua source is limited to 4 MiB")
 }
 
-// Each of these takes minutes if its cost is quadratic.
+// Draining would be quadratic if next or # passed again over the slots already emptied.
 func TestDrainingIsLinear(t *testing.T) {
-	plain(t).expect(`local set, n = {}, 0 for i = 1, 2e5 do set["k" .. i] = true end
-		while next(set) do set[next(set)] = nil n = n + 1 end print(n)`, "200000")
-	plain(t).expect("local t = {} for i = 1, 3e5 do t[i] = i end while #t > 0 do t[#t] = nil end print(next(t))", "nil")
+	const mostProbes = 90 // for an item, which takes up to three binary searches
+	for _, c := range []struct{ source, want string }{
+		{`local set, left = {}, n for i = 1, n do set["k" .. i] = true end
+		  while next(set) do set[next(set)] = nil left = left - 1 end print(left)`, "0"},
+		{`local t = {} for i = 1, n do t[i] = i end while #t > 0 do table.remove(t) end print(next(t))`, "nil"},
+		{`local t = {} for i = 1, n do t[i] = i end while #t > 0 do t[#t] = nil end print(next(t))`, "nil"},
+	} {
+		for _, n := range []int{3000, 300_000} {
+			r := plain(t)
+			r.L.SetGlobal("n", lua.LNumber(n))
+			r.expect(c.source, c.want)
+			// With too few, the work has moved to where it is not counted.
+			if probes := vm.HookOf(r.L).Probes; probes < n || probes > mostProbes*n {
+				t.Fatalf("%s\nlooked at %d slots to drain %d items", c.source, probes, n)
+			}
+		}
+	}
 }
 
 func TestFarSlotsAreAllocatedOnce(t *testing.T) {

@@ -93,7 +93,7 @@ func nearestFile(base string, names []string) string {
 // IsFile reports whether path names a regular file, whether or not scripts may
 // read it. It is for hosts, and opens nothing.
 func (p *Policy) IsFile(path string) bool {
-	info, err := os.Stat(p.Abs(path))
+	info, err := p.store.Stat(p.Abs(path))
 	return err == nil && info.Mode().IsRegular()
 }
 
