@@ -3,16 +3,17 @@ package records
 import (
 	"bytes"
 	"errors"
+	"strings"
 	"unicode"
 )
 
 // separators lists what may separate fields, the most trusted first.
 const separators = "|\t;,"
 
+var separatorNames = map[byte]string{'|': "|", '\t': "tabs", ';': "semicolons", ',': "commas", ' ': "spaces"}
+
 // noBreakSpace comes with text pasted from a web page. Outside quotes it is read as a space.
 const noBreakSpace = "\u00a0"
-
-var errOpenQuote = errors.New("the quote is not closed on this line")
 
 // A field is the text between two separators, without its quotes and the spaces outside them.
 type field struct {
@@ -20,73 +21,57 @@ type field struct {
 	quoted bool
 }
 
-// split appends the fields of line to fields[:0], leaving out empty ones at the
-// end. If a quote is not closed it returns the fields before it and errOpenQuote.
-func split(fields []field, line []byte, separator byte) ([]field, error) {
+// hasBar reports whether f holds a | outside quotes, which no file with another separator may.
+func (f field) hasBar() bool { return !f.quoted && bytes.IndexByte(f.text, '|') >= 0 }
+
+// split appends the fields of a line to fields[:0], leaving out empty ones at
+// the end. With an error it returns the fields before the faulty one.
+func split(fields []field, text []byte, separator byte) ([]field, error) {
 	fields = fields[:0]
 	filled := 0
-	for more := true; more; {
-		var f field
-		end := fieldEnd(line, separator)
-		f.text = trim(line[:end])
+	for len(text) > 0 {
+		end := lengthBefore(text, separator)
+		f := field{text: trim(text[:end])}
 		if len(f.text) > 0 && f.text[0] == '"' {
-			inside := line[bytes.IndexByte(line, '"')+1:]
-			closing := closingQuote(inside)
-			if closing < 0 {
-				return fields, errOpenQuote
+			inside, rest, closed := cutQuoted(text)
+			if !closed {
+				return fields, errors.New("the quote is not closed on this line")
 			}
 			// With more text after the quote, as in `"Big" Bird`, the quotes are part of the name.
-			after := inside[closing+1:]
-			if gap := fieldEnd(after, separator); len(trim(after[:gap])) == 0 {
-				f = field{text: undouble(inside[:closing]), quoted: true}
-				line, end = after, gap
+			if gap := lengthBefore(rest, separator); len(trim(rest[:gap])) == 0 {
+				f = field{text: inside, quoted: true}
+				end = len(text) - len(rest) + gap
 			}
 		}
-		if fields = append(fields, f); len(f.text) > 0 {
+		fields = append(fields, f)
+		if len(f.text) > 0 {
 			filled = len(fields)
 		}
-		if more = end < len(line); more {
-			line = line[end+1:]
-		}
+		text = text[min(end+1, len(text)):]
 	}
 	return fields[:filled], nil
 }
 
-func fieldEnd(line []byte, separator byte) int {
-	if i := bytes.IndexByte(line, separator); i >= 0 {
-		return i
+// cutQuoted returns what is inside the first pair of quotes, where "" is one quote, and what follows it.
+func cutQuoted(text []byte) (inside, rest []byte, closed bool) {
+	quote := []byte{'"'}
+	_, rest, _ = bytes.Cut(text, quote)
+	inside, rest, closed = bytes.Cut(rest, quote)
+	inside = inside[:len(inside):len(inside)] // Appending must not write over the line.
+	for bytes.HasPrefix(rest, quote) {
+		var more []byte
+		more, rest, closed = bytes.Cut(rest[1:], quote)
+		inside = append(append(inside, '"'), more...)
 	}
-	return len(line)
-}
-
-// closingQuote returns the place of the first quote that is not doubled, or -1.
-func closingQuote(text []byte) int {
-	for i := 0; i < len(text); i++ {
-		if text[i] == '"' {
-			if i+1 == len(text) || text[i+1] != '"' {
-				return i
-			}
-			i++
-		}
-	}
-	return -1
-}
-
-func undouble(text []byte) []byte {
-	if bytes.IndexByte(text, '"') < 0 {
-		return text
-	}
-	return bytes.ReplaceAll(text, []byte(`""`), []byte(`"`))
+	return inside, rest, closed
 }
 
 // isSpace also counts the invisible marks that pasted and joined files carry.
 func isSpace(c rune) bool {
-	switch c {
-	case '\u200b', '\u200e', '\u200f', '\u2060', '\ufeff':
-		return true
-	}
-	return unicode.IsSpace(c)
+	return unicode.IsSpace(c) || c == '\u200b' || c == '\u200e' || c == '\u200f' || c == '\u2060' || c == '\ufeff'
 }
+
+func isSpaceOrSeparator(c rune) bool { return isSpace(c) || strings.ContainsRune(separators, c) }
 
 func isVisibleASCII(c byte) bool { return c > ' ' && c < 0x7f }
 
@@ -103,11 +88,17 @@ func trim(text []byte) []byte {
 	return bytes.TrimFunc(text, isSpace)
 }
 
-// isRemark reports whether line is blank or a comment.
-func isRemark(line []byte) bool {
-	line = trim(line)
-	return len(line) == 0 || line[0] == '#'
+// trimPadding removes the empty fields, with any separator, that a spreadsheet leaves at the end of a line.
+func trimPadding(text []byte) []byte {
+	return bytes.TrimRightFunc(text, func(c rune) bool { return c == '"' || isSpaceOrSeparator(c) })
 }
 
-// hasBar reports whether f holds a | outside quotes, which no file with another separator may.
-func (f field) hasBar() bool { return !f.quoted && bytes.IndexByte(f.text, '|') >= 0 }
+// isComment reports whether a line is a comment, which a spreadsheet may have put in quotes.
+func (f *Format) isComment(text []byte) bool {
+	text = trim(text)
+	if len(f.Columns) > 1 && bytes.HasPrefix(text, []byte(`"#`)) {
+		_, rest, closed := cutQuoted(text)
+		return closed && len(trimPadding(rest)) == 0
+	}
+	return bytes.HasPrefix(text, []byte("#"))
+}

@@ -10,22 +10,27 @@ import (
 
 var (
 	birds = &Format{Name: "birds", Columns: []Column{
-		{Name: "name"}, {Name: "x", Type: Number}, {Name: "y", Type: Number},
-		{Name: "radius", Type: Number, Positive: true}, {Name: "dx", Type: Number}, {Name: "dy", Type: Number},
+		{Name: "name", Aliases: []string{"pig"}},
+		{Name: "x", Type: Number, Aliases: []string{"x0", "xc", "center x"}},
+		{Name: "y", Type: Number, Aliases: []string{"y0", "yc", "center y"}},
+		{Name: "radius", Type: Number, Positive: true, Aliases: []string{"r", "size"}},
+		{Name: "dx", Type: Number}, {Name: "dy", Type: Number},
 	}}
 	pigs   = &Format{Name: "pigs", Columns: birds.Columns[:4]}
 	boards = &Format{Name: "boards", Point: "obstacle", PointType: Whole, MaxPoints: 100_000, Columns: []Column{
 		{Name: "name"}, {Name: "gravity", Type: Whole, Positive: true, Aliases: []string{"Pull"}},
-		{Name: "portalx", Type: Whole}, {Name: "portaly", Type: Whole},
-		{Name: "right"}, {Name: "up"}, {Name: "left"}, {Name: "down"},
+		{Name: "portalx", Type: Whole, Aliases: []string{"x"}}, {Name: "portaly", Type: Whole, Aliases: []string{"y"}},
+		{Name: "right", Aliases: []string{"rightboard"}}, {Name: "up"}, {Name: "left"}, {Name: "down"},
 	}}
 	ricks = &Format{Name: "Ricks", Columns: []Column{
-		{Name: "board"}, {Name: "x", Type: Whole}, {Name: "y", Type: Whole},
+		{Name: "board", Aliases: []string{"boardname", "name"}},
+		{Name: "x", Type: Whole, Aliases: []string{"x0"}}, {Name: "y", Type: Whole, Aliases: []string{"y0"}},
 		{Name: "length", Type: Whole, Positive: true}, {Name: "dx", Type: Number}, {Name: "dy", Type: Number},
 	}}
-	asteroids = &Format{Name: "asteroids", Point: "vertex", PointType: Number, MinPoints: 3, MaxPoints: 10_000, Columns: []Column{
-		{Name: "name"}, {Name: "dx", Type: Number}, {Name: "dy", Type: Number},
-	}}
+	asteroids = &Format{
+		Name: "asteroids", Point: "vertex", PointType: Number, MinPoints: 3, MaxPoints: 10_000,
+		Columns: []Column{{Name: "name"}, {Name: "dx", Type: Number}, {Name: "dy", Type: Number}},
+	}
 
 	// Formats that a script might ask for.
 	names  = &Format{Name: "rows", Columns: []Column{{Name: "name"}}}

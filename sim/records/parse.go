@@ -18,196 +18,167 @@ type parser struct {
 	record    Record
 	fields    []field
 	names     strings.Builder // the block that the latest names share
-	// spellings has the kinds of number met so far, and firstSpelled the line of the first.
-	spellings    spelling
-	firstSpelled int
+
+	spelling     spelling // of the first number that had one
+	spellingLine int
 }
 
 func newParser(format *Format, separator byte) *parser {
 	return &parser{format: format, separator: separator, record: format.newRecord()}
 }
 
-// parse fills p.record from a line, or reports false if the line holds no record.
-func (p *parser) parse(line []byte, number int) (bool, error) {
-	p.record.Line = number
-	if p.parseClean(line) {
-		return true, nil
-	}
-	return p.parseAny(line)
+// fits reports whether a line is a valid record.
+func (f *Format) fits(text []byte, separator byte) bool {
+	ok, _ := newParser(f, separator).parseAny(text)
+	return ok
 }
 
 // parseClean is the quick way through a valid line without quotes, padding or
 // unusual numbers. It reports false for any other, which is left to parseAny.
-func (p *parser) parseClean(line []byte) bool {
-	format, record, separator := p.format, &p.record, p.separator
-	var spellings spelling
+func (p *parser) parseClean(text []byte) bool {
+	record, columns := &p.record, p.format.Columns
 	at := 0
-	for i := range format.Columns {
-		if at >= len(line) {
-			return false
-		}
+	for i := range columns {
 		var end int
-		if column := &format.Columns[i]; !column.IsNumber() {
-			end = cleanNameEnd(line, at, separator)
+		if column := &columns[i]; column.IsNumber() {
+			var how spelling
+			record.Numbers[i], end, how = scanDecimal(text, at)
+			if !admits(column, record.Numbers[i]) || how&^p.spelling != 0 {
+				return false
+			}
+		} else {
+			end = cleanNameEnd(text, at, p.separator)
 			if end == at {
 				return false
 			}
-			record.Texts[i] = p.keep(line[at:end])
-		} else {
-			var x float64
-			var how spelling
-			x, end, how = scanDecimal(line, at)
-			if end == at || !admits(column, x) {
-				return false
-			}
-			record.Numbers[i] = x
-			spellings |= how
+			record.Texts[i] = p.keep(text[at:end])
 		}
-		if end < len(line) && line[end] != separator {
+		if !p.isField(text, at, end) {
 			return false
 		}
-		at = end + 1
+		at = min(end+1, len(text))
 	}
-	if format.Point != "" {
-		points := record.Points[:0]
-		coordinate := Column{Type: format.PointType}
-		for at < len(line) && line[at] != separator {
-			x, middle, howX := scanDecimal(line, at)
-			if middle == at || middle == len(line) || line[middle] != separator {
-				return false
-			}
-			y, end, howY := scanDecimal(line, middle+1)
-			if end == middle+1 || end < len(line) && line[end] != separator ||
-				!admits(&coordinate, x) || !admits(&coordinate, y) {
-				return false
-			}
-			points = append(points, geom.Point{X: x, Y: y})
-			spellings |= howX | howY
-			at = end + 1
-		}
-		if record.Points = points; !format.admitsPoints(len(points)) {
-			return false
-		}
+	record.Points = record.Points[:0]
+	if at == len(text) {
+		return p.format.MinPoints == 0
 	}
-	for ; at < len(line); at++ {
-		if line[at] != separator {
-			return false
-		}
-	}
-	return spellings&^p.spellings == 0
+	return p.parseCleanPoints(text, at)
 }
 
-// cleanNameEnd returns the end of the run of printable ASCII that starts a
-// field at line[start], or start if that run needs a closer look.
-func cleanNameEnd(line []byte, start int, separator byte) int {
-	end := start
-	for ; uint(end) < uint(len(line)); end++ {
-		if c := line[end]; c == separator || c-' ' >= '|'-' ' {
-			break
-		}
+func (p *parser) parseCleanPoints(text []byte, at int) bool {
+	for text[len(text)-1] == p.separator {
+		text = text[:len(text)-1]
 	}
-	if end == start || end-start > 100 || line[start] <= '#' || line[end-1] == ' ' {
+	coordinate := p.format.column(len(p.format.Columns))
+	for at < len(text) {
+		x, middle, howX := scanDecimal(text, at)
+		y, end, howY := scanDecimal(text, middle+1)
+		if !p.isField(text, at, middle) || !p.isField(text, middle+1, end) ||
+			!admits(coordinate, x) || !admits(coordinate, y) || (howX|howY)&^p.spelling != 0 {
+			return false
+		}
+		p.record.Points = append(p.record.Points, geom.Point{X: x, Y: y})
+		at = end + 1
+	}
+	return p.format.checkCoordinates(2*len(p.record.Points)) == nil
+}
+
+// isField reports whether text[start:end] is not empty and runs to a separator or the end of the line.
+func (p *parser) isField(text []byte, start, end int) bool {
+	return start < end && (uint(end) >= uint(len(text)) || text[end] == p.separator)
+}
+
+// cleanNameEnd returns the end of the printable ASCII at text[start], or start if that needs a closer look.
+func cleanNameEnd(text []byte, start int, separator byte) int {
+	const longest = 100
+	end := start
+	for uint(end) < uint(len(text)) && text[end] != separator && text[end]-' ' < '|'-' ' {
+		end++
+	}
+	if end == start || end-start > longest || text[start] <= '#' || text[end-1] == ' ' {
 		return start
 	}
 	return end
 }
 
-// parseAny is parse for every accepted form of line, and words the refusals.
-func (p *parser) parseAny(line []byte) (bool, error) {
-	if err := checkText(line); err != nil || isRemark(line) {
+// parseAny fills p.record from a line in any accepted form, or reports false if the line holds no record.
+func (p *parser) parseAny(text []byte) (bool, error) {
+	format := p.format
+	err := checkText(text)
+	if err != nil || format.isComment(text) {
 		return false, err
 	}
-	format := p.format
-	var err error
-	if p.fields, err = split(p.fields, line, p.separator); err != nil {
+	p.fields, err = split(p.fields, text, p.separator)
+	coordinates := len(p.fields) - len(format.Columns)
+	switch {
+	case err != nil:
 		return false, format.FieldError(len(p.fields), err)
-	}
-	if len(p.fields) == 0 || format.isQuotedRemark(p.fields) {
+	case len(p.fields) == 0:
 		return false, nil
+	case coordinates < 0 || coordinates > 0 && format.Point == "":
+		return false, p.fieldCountError(text)
 	}
-	extra := len(p.fields) - len(format.Columns)
-	if extra < 0 || extra > 0 && format.Point == "" {
-		return false, p.fieldCountRefusal(line)
-	}
-	for i := range format.Columns {
-		if column := &format.Columns[i]; !column.IsNumber() {
-			p.record.Texts[i], err = p.name(p.fields[i])
+	p.record.Points = p.record.Points[:0]
+	for i, f := range p.fields {
+		if format.column(i).IsNumber() {
+			err = p.readNumber(i, f)
 		} else {
-			p.record.Numbers[i], err = p.number(p.fields[i], column)
+			err = p.readName(i, f)
 		}
 		if err != nil {
 			return false, format.FieldError(i, err)
 		}
 	}
-	if format.Point != "" {
-		err = p.parsePoints()
-	}
+	err = format.checkCoordinates(coordinates)
 	return err == nil, err
 }
 
-// isQuotedRemark reports whether fields are a comment that a spreadsheet has put in quotes.
-func (f *Format) isQuotedRemark(fields []field) bool {
-	return len(fields) == 1 && len(f.Columns) > 1 && bytes.HasPrefix(fields[0].text, []byte("#"))
+func (p *parser) readName(i int, f field) error {
+	if f.hasBar() {
+		return fmt.Errorf("%s holds a |, but the file separates fields with %s; %s",
+			excerpt(f.text), separatorNames[p.separator], "use one separator, or put the name in quotes")
+	}
+	name := p.keep(f.text)
+	if !f.quoted {
+		name = strings.ReplaceAll(name, noBreakSpace, " ")
+	}
+	p.record.Texts[i] = name
+	return param.CheckName(name)
 }
 
-func (p *parser) parsePoints() error {
-	format, points := p.format, p.record.Points[:0]
-	coordinate, first := Column{Type: format.PointType}, len(format.Columns)
-	for i := first; i < len(p.fields); i++ {
-		value, err := p.number(p.fields[i], &coordinate)
-		switch {
-		case err != nil:
-			return format.FieldError(i, err)
-		case (i-first)%2 == 0:
-			points = append(points, geom.Point{X: value})
-		default:
-			points[len(points)-1].Y = value
-		}
+func (p *parser) readNumber(i int, f field) error {
+	text := f.text
+	if f.quoted {
+		text = trim(text)
 	}
-	p.record.Points = points
-	if (len(p.fields)-first)%2 != 0 {
-		return format.FieldError(len(p.fields), fmt.Errorf("missing: the last %s has an x but no y", format.Point))
+	x, how, err := parseNumber(text)
+	switch column := p.format.column(i); {
+	case err != nil:
+		return err
+	case !admits(column, x):
+		return unmetError(column, x, text)
+	case how&^p.spelling == 0:
+	case p.spelling == 0:
+		p.spelling = how
+		p.spellingLine = p.record.Line
+	case how == groupLikeDot:
+		return ambiguityError(text, ".", fmt.Sprintf(", as line %d has a decimal comma", p.spellingLine))
+	default:
+		return fmt.Errorf("%s has a decimal comma, so the point on line %d may group thousands; %s",
+			excerpt(text), p.spellingLine, "use one decimal mark throughout")
 	}
-	if !format.admitsPoints(len(points)) {
-		return format.pointsRefusal(len(points))
+	switch r := &p.record; {
+	case i < len(r.Numbers):
+		r.Numbers[i] = x
+	case (i-len(r.Numbers))%2 == 0:
+		r.Points = append(r.Points, geom.Point{X: x})
+	default:
+		r.Points[len(r.Points)-1].Y = x
 	}
 	return nil
 }
 
-func (p *parser) name(f field) (string, error) {
-	if f.hasBar() {
-		return "", fmt.Errorf("%s holds a |, but the file separates fields with %s; use one separator, or put the name in quotes",
-			excerpt(f.text), separatorName(rune(p.separator)))
-	}
-	if !f.quoted && bytes.Contains(f.text, []byte(noBreakSpace)) {
-		f.text = bytes.ReplaceAll(f.text, []byte(noBreakSpace), []byte(" "))
-	}
-	name := p.keep(f.text)
-	return name, param.CheckName(name)
-}
-
-func (p *parser) number(f field, column *Column) (float64, error) {
-	text := trim(f.text)
-	x, how, err := parseNumber(text)
-	switch {
-	case err != nil:
-		return 0, err
-	case !admits(column, x):
-		return 0, refusal(column, x, text)
-	case how&^p.spellings == 0:
-	case p.spellings == 0:
-		p.spellings, p.firstSpelled = how, p.record.Line
-	case how == groupLikeDot:
-		return 0, ambiguous(text, ".", fmt.Sprintf(", as line %d has a decimal comma", p.firstSpelled))
-	default:
-		return 0, fmt.Errorf("%s has a decimal comma, so the point on line %d may group thousands; use one decimal mark throughout",
-			excerpt(text), p.firstSpelled)
-	}
-	return x, nil
-}
-
-// keep copies a name out of the file's text. Names share blocks, which spares
-// an allocation for each.
+// keep copies a name out of the file's text. Names share blocks, which spares an allocation for each.
 func (p *parser) keep(name []byte) string {
 	const smallest, largest = 128, 16 << 10
 	if p.names.Cap()-p.names.Len() < len(name) {
@@ -220,27 +191,27 @@ func (p *parser) keep(name []byte) string {
 	return p.names.String()[start:]
 }
 
-// A shapeError refuses a line for its number of fields.
-type shapeError struct{ error }
+// A countError refuses a line for its number of fields.
+type countError struct{ error }
 
-func (p *parser) fieldCountRefusal(line []byte) error {
-	format := p.format
+func (p *parser) fieldCountError(text []byte) error {
+	format, got := p.format, len(p.fields)
 	want := fmt.Sprint(len(format.Columns) + 2*format.MinPoints)
 	if format.Point != "" {
 		want = "at least " + want
 	}
-	message := fmt.Sprintf("got %s %s, want %s (%s)", words.Grouped(len(p.fields)), words.Noun(len(p.fields), "field"), want, format.layout())
-	switch other := format.apparentSeparator(line); {
-	case len(p.fields) == 1 && p.fields[0].quoted && other != 0:
+	message := fmt.Sprintf("got %s %s, want %s (%s)", words.Grouped(got), words.Noun(got, "field"), want, format.layout())
+	switch other := format.apparentSeparator(text); {
+	case got == 1 && other != 0 && p.fields[0].quoted:
 		message += "; remove the quotes around the line"
-	case len(p.fields) == 1 && other != 0:
-		message += fmt.Sprintf("; separate the fields with %s, not %s", separatorName(rune(p.separator)), separatorName(other))
-	case len(p.fields) == len(format.Columns)-1 && line[len(line)-1] == p.separator:
-		message += "; " + format.fieldLabel(len(p.fields)) + " is empty"
-	case len(p.fields) > len(format.Columns) && len(p.fields[0].text) == 0:
+	case got == 1 && other != 0 && other != p.separator:
+		message += fmt.Sprintf("; separate the fields with %s, not %s", separatorNames[p.separator], separatorNames[other])
+	case got == len(format.Columns)-1 && bytes.HasSuffix(text, []byte{p.separator}):
+		message += "; " + format.fieldLabel(got) + " is empty"
+	case got > len(format.Columns) && len(p.fields[0].text) == 0:
 		message += "; the first field is empty"
-	case len(p.fields) > len(format.Columns) && p.separator == ',':
+	case got > len(format.Columns) && p.separator == ',':
 		message += "; remove the extra fields, or put quotes around one that holds a comma"
 	}
-	return shapeError{errors.New(message)}
+	return countError{errors.New(message)}
 }

@@ -1,10 +1,20 @@
 package records
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
+	"math"
 	"slices"
+	"strings"
 )
+
+// A Source is a file to read, and its name for messages.
+type Source struct {
+	Name   string
+	Reader io.Reader
+}
 
 // Read calls each for every record of src, in order, and stops at the first
 // fault, so a caller that must load all or nothing keeps the records aside until
@@ -14,8 +24,8 @@ import (
 // stays reachable by [errors.As]. The siblings are the game's other formats: if
 // the file fits one of those instead, the error says that the files look swapped.
 func Read(src Source, format *Format, siblings []*Format, each func(*Record) error) error {
-	r := reader{siblings: siblings}
-	if err := r.read(src, format, each); err != nil {
+	r := reader{parser: *newParser(format, 0), siblings: siblings, sums: make([]float64, len(format.Columns))}
+	if err := r.read(src.Reader, each); err != nil {
 		located := locate(err, 0)
 		located.File = src.Name
 		return located
@@ -23,103 +33,125 @@ func Read(src Source, format *Format, siblings []*Format, each func(*Record) err
 	return nil
 }
 
+// A reader holds the state of one call of Read.
 type reader struct {
-	lines    *lineReader
-	pending  []numberedLine // read with the opening, and not yet parsed
-	parser   *parser
+	parser
 	siblings []*Format
+	lines    *lineReader
+	pending  []line    // read ahead, and not yet parsed
+	count    int       // of the records so far
+	sums     []float64 // of each column so far
 }
 
-func (r *reader) read(src Source, format *Format, each func(*Record) error) (err error) {
-	if err := format.check(); err != nil {
+func (r *reader) read(file io.Reader, each func(*Record) error) (err error) {
+	if len(r.format.Columns) == 0 {
+		return errNoColumns
+	}
+	r.lines, err = newLineReader(file)
+	if err != nil {
 		return err
 	}
-	if r.lines, err = newLineReader(src.Reader); err != nil {
+	if err := r.readToFirstRecord(); err != nil {
 		return err
 	}
-	opening, separator, err := readOpening(r.lines, format)
-	if err != nil || len(opening) == 0 {
+	if err := r.skipHeadings(); err != nil {
 		return err
 	}
-	r.parser = newParser(format, separator)
-	if r.pending, err = r.skipHeadings(opening); err != nil {
-		return err
-	}
-	totals := make(totals, len(format.Columns))
-	for count := 0; ; {
-		line, number, ok := r.next()
+	for {
+		l, ok := r.next()
 		if !ok {
 			return r.lines.err
 		}
-		ok, err := r.parser.parse(line, number)
-		switch {
-		case err != nil && count == 0:
-			err = r.explainFirst(line, err)
-		case !ok:
-		case count == MaxRecords:
-			err = errTooMany(format)
-		case count >= 2 && r.parser.isTotal(line, totals):
-			err = errTotal
-		default:
-			count++
-			totals.add(r.parser.record.Numbers)
-			err = each(&r.parser.record)
-		}
-		if err != nil {
-			return locate(err, number)
+		if err := r.readLine(l, each); err != nil {
+			return locate(err, l.number)
 		}
 	}
 }
 
-func (r *reader) next() (line []byte, number int, ok bool) {
-	if len(r.pending) > 0 {
-		first := r.pending[0]
-		r.pending = r.pending[1:]
-		return first.text, first.number, true
+func (r *reader) next() (line, bool) {
+	if len(r.pending) == 0 {
+		return r.lines.next()
 	}
-	line, ok = r.lines.next()
-	return line, r.lines.number, ok
+	first := r.pending[0]
+	r.pending = r.pending[1:]
+	return first, true
+}
+
+// readLine calls each if the line holds a record.
+func (r *reader) readLine(l line, each func(*Record) error) error {
+	r.record.Line = l.number
+	if !r.parseClean(l.text) {
+		ok, err := r.parseAny(l.text)
+		if err != nil && r.count == 0 {
+			return r.explainFirst(l.text, err)
+		}
+		if !ok {
+			return err
+		}
+	}
+	if r.count == MaxRecords {
+		return r.format.tooManyError()
+	}
+	if isTotalName(r.record.Texts[0]) && trim(l.text)[0] != '"' && r.holdsSums() {
+		return errors.New("this looks like a spreadsheet's total of the lines above; delete it, or put the name in quotes")
+	}
+	r.count++
+	for i, x := range r.record.Numbers {
+		r.sums[i] += x
+	}
+	return each(&r.record)
+}
+
+// isTotalName reports whether a spreadsheet's row of totals might have this name.
+func isTotalName(name string) bool {
+	if name == "" || name[0]|' ' != 't' && name[0]|' ' != 's' && name[0]|' ' != 'g' {
+		return false // This is asked of every record, so most names must get here.
+	}
+	totals := []string{"total", "totals", "total:", "sum", "grand total"}
+	return slices.ContainsFunc(totals, func(total string) bool {
+		return len(name) == len(total) && strings.EqualFold(name, total)
+	})
+}
+
+// holdsSums reports whether the latest record adds up the two or more above it.
+func (r *reader) holdsSums() bool {
+	for i, sum := range r.sums {
+		if math.Abs(r.record.Numbers[i]-sum) > 1e-6*(1+math.Abs(sum)) {
+			return false
+		}
+	}
+	return r.count >= 2 && r.format.fewestNumbers() > 0
 }
 
 // explainFirst adds to the refusal of a file's first record what else the line
 // may be: the start of a sibling's file, or a title.
-func (r *reader) explainFirst(line []byte, err error) error {
-	const sampleLines = 100
-	format, separator := r.parser.format, r.parser.separator
-	fitting := slices.DeleteFunc(slices.Clone(r.siblings), func(f *Format) bool { return !f.fits(line, separator) })
-	for i := 0; i < sampleLines && len(fitting) > 0; i++ {
-		line, _, ok := r.next()
-		if !ok {
-			break
-		}
-		if format.fits(line, separator) {
-			fitting = nil
-		}
-	}
-	if len(fitting) > 0 {
-		return swapped(err, format, fitting[0])
-	}
-	if errors.As(err, new(shapeError)) && 2*len(r.parser.fields) <= len(format.Columns) {
+func (r *reader) explainFirst(text []byte, err error) error {
+	sibling := slices.IndexFunc(r.siblings, func(f *Format) bool { return f.fits(text, r.separator) })
+	isProse := r.separator == ',' && bytes.Contains(text, []byte(", ")) && count(r.fields, field.looksNumeric) < 2
+	mayBeTitle := 2*len(r.fields) <= len(r.format.Columns) || isProse
+	switch {
+	case sibling >= 0 && !r.recordFollows():
+		return r.swappedError(err, r.siblings[sibling])
+	case mayBeTitle && errors.As(err, new(countError)):
 		return fmt.Errorf("%w; %s", err, titleAdvice)
 	}
 	return err
 }
 
-func swapped(err error, format, sibling *Format) error {
-	located := locate(err, 0)
-	located.Err = fmt.Errorf("%w; the files look swapped: this one holds %s, not %s", located.Err, sibling.Name, format.Name)
-	return located
+// recordFollows reads on for a while, and reports whether it met a valid record.
+func (r *reader) recordFollows() bool {
+	for range 100 {
+		l, ok := r.next()
+		if !ok || r.format.fits(l.text, r.separator) {
+			return ok
+		}
+	}
+	return false
 }
 
-// locate returns err as a new *Error on the given line, unless it has a line
-// already. An error about another file stays whole, as the cause.
-func locate(err error, line int) *Error {
-	located := Error{Err: err}
-	if e, ok := err.(*Error); ok && e.File == "" { //nolint:errorlint // A wrapper's own text must be kept.
-		located = *e
-	}
-	if located.Line == 0 {
-		located.Line = line
-	}
-	return &located
+func (r *reader) swappedError(err error, sibling *Format) error {
+	located := locate(err, 0)
+	located.Err = fmt.Errorf("%w; the files look swapped: this one holds %s, not %s",
+		located.Err, sibling.Name, r.format.Name)
+	return located
 }

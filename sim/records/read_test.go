@@ -71,7 +71,9 @@ func TestSavedFormsGiveTheSameRecords(t *testing.T) {
 			forms = append(forms, sheet(string(separator), heading+"\n"+clean))
 		}
 	}
-	for _, title := range []string{"Homework 7, Fall 2014", "Pigs, March 3, 2024", "Pigs; 2014", "Homework 7 Fall 2014", "Pigs for level 2"} {
+	for _, title := range []string{
+		"Pigs; 2014", "Pigs for level 2", "Level 2 of homework 7", "CS1 pigs v1.2, saved 2024-01-05T10:30:15Z",
+	} {
 		forms = append(forms, title+"\n"+clean)
 	}
 	for _, text := range forms {
@@ -103,6 +105,7 @@ func TestRecords(t *testing.T) {
 		{boards, "Boards" + strings.Repeat(",", 5000) + "\nname,gravity,portalx,portaly,right,up,left,down" + strings.Repeat(",x,y", 2500) + "\na,1,5,5,a,a,a,a", "a/1/5/5/a/a/a/a"},
 		{asteroids, "name|dx|dy|vertices\nA|1|0|0|0|2|0|1|2.5||", "A/1/0/0/0/2/0/1/2.5"},
 		{names, "Name\nname\nSmith, J\n137\n\"#1\"", "name\nSmith, J\n137\n#1"},
+		{spots, "cy,cx\n1,2", "1/2"}, // A word that is no column's alias is ignored.
 		{names, "Bird\nPig", "Bird\nPig"},
 		{masses, "Masses\nmass (kg)\n3,5\n-2", "3.5\n-2"},
 		{masses, "−2\n1e3", "-2\n1000"},

@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"simrepl/sim/decimal"
 	"simrepl/sim/param"
-	"simrepl/sim/words"
 )
 
 // Write writes n records so that [Read] gives back the same texts and bits.
@@ -16,11 +14,11 @@ import (
 // entry a column. If the format cannot hold a record, the error names the record
 // and the field, and nothing is written.
 func Write(w io.Writer, format *Format, n int, fill func(i int, r *Record)) error {
-	if err := format.check(); err != nil {
-		return err
+	if len(format.Columns) == 0 {
+		return errNoColumns
 	}
 	if n > MaxRecords {
-		return errTooMany(format)
+		return format.tooManyError()
 	}
 	var text []byte
 	if format.fewestNumbers() == 0 {
@@ -37,13 +35,10 @@ func Write(w io.Writer, format *Format, n int, fill func(i int, r *Record)) erro
 		clear(blank.Numbers)
 		record = blank
 		fill(i, &record)
-		// Points may now be the caller's own slice, which the next fill must not append to.
-		if len(record.Points) > cap(blank.Points) {
-			blank.Points = append(blank.Points, record.Points...)[:0]
-		}
 		var err error
-		if text, err = format.appendRecord(text, &record); err != nil {
-			return fmt.Errorf("%s: %w", format.recordLabel(i, &record), err)
+		text, err = format.appendRecord(text, &record)
+		if err != nil {
+			return fmt.Errorf("%s of the %s: %w", recordLabel(i, &record), format.Name, err)
 		}
 		if len(text) > maxFileBytes {
 			return errFileSize
@@ -53,21 +48,26 @@ func Write(w io.Writer, format *Format, n int, fill func(i int, r *Record)) erro
 	return err
 }
 
-func (f *Format) recordLabel(i int, r *Record) string {
-	label := fmt.Sprintf("record %d", i+1)
-	if !f.Columns[0].IsNumber() && r.Texts[0] != "" {
-		label += " (" + excerpt([]byte(r.Texts[0])) + ")"
+func recordLabel(i int, r *Record) string {
+	if r.Texts[0] == "" {
+		return fmt.Sprintf("record %d", i+1)
 	}
-	return label + " of the " + f.Name
+	return fmt.Sprintf("record %d (%s)", i+1, excerpt([]byte(r.Texts[0])))
 }
 
 func (f *Format) appendRecord(text []byte, r *Record) ([]byte, error) {
 	start := len(text)
-	var err error
-	for i := range f.Columns {
-		if column := &f.Columns[i]; column.IsNumber() {
-			text, err = appendNumber(text, r.Numbers[i], column)
-		} else if err = param.CheckName(r.Texts[i]); err == nil {
+	for i := range len(f.Columns) + 2*len(r.Points) {
+		var err error
+		switch coordinate := i - len(f.Columns); {
+		case coordinate >= 0 && coordinate%2 == 0:
+			text, err = appendNumber(text, r.Points[coordinate/2].X, f.column(i))
+		case coordinate >= 0:
+			text, err = appendNumber(text, r.Points[coordinate/2].Y, f.column(i))
+		case f.Columns[i].IsNumber():
+			text, err = appendNumber(text, r.Numbers[i], f.column(i))
+		default:
+			err = param.CheckName(r.Texts[i])
 			text = appendName(text, r.Texts[i])
 		}
 		if err != nil {
@@ -75,20 +75,8 @@ func (f *Format) appendRecord(text []byte, r *Record) ([]byte, error) {
 		}
 		text = append(text, '|')
 	}
-	if f.Point == "" && len(r.Points) > 0 {
-		return nil, fmt.Errorf("got %s, want none", words.Count(len(r.Points), "point"))
-	}
-	if !f.admitsPoints(len(r.Points)) {
-		return nil, f.pointsRefusal(len(r.Points))
-	}
-	coordinate := Column{Type: f.PointType}
-	for i, point := range r.Points {
-		for axis, value := range [2]float64{point.X, point.Y} {
-			if text, err = appendNumber(text, value, &coordinate); err != nil {
-				return nil, f.FieldError(len(f.Columns)+2*i+axis, err)
-			}
-			text = append(text, '|')
-		}
+	if err := f.checkCoordinates(2 * len(r.Points)); err != nil {
+		return nil, err
 	}
 	end := len(text) - 1
 	if end-start > maxLineBytes {
@@ -100,19 +88,16 @@ func (f *Format) appendRecord(text []byte, r *Record) ([]byte, error) {
 
 func appendNumber(text []byte, x float64, column *Column) ([]byte, error) {
 	if !admits(column, x) {
-		return nil, refusal(column, x, decimal.AppendExact(nil, x))
+		return nil, unmetError(column, x, decimal.AppendExact(nil, x))
 	}
 	return decimal.AppendExact(text, x), nil
 }
 
+// appendName puts quotes around a name that would not read back without them.
 func appendName(text []byte, name string) []byte {
-	first, _ := utf8.DecodeRuneInString(name)
-	last, _ := utf8.DecodeLastRuneInString(name)
-	if first != '#' && !isSpace(first) && !isSpace(last) && !strings.ContainsAny(name, `|"`) &&
-		!strings.Contains(name, noBreakSpace) && !isTotalName(name) {
-		return append(text, name...)
+	if strings.ContainsAny(name, `|"`) || strings.Contains(name, noBreakSpace) || strings.HasPrefix(name, "#") ||
+		strings.TrimFunc(name, isSpace) != name || isTotalName(name) {
+		name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 	}
-	text = append(text, '"')
-	text = append(text, strings.ReplaceAll(name, `"`, `""`)...)
-	return append(text, '"')
+	return append(text, name...)
 }
