@@ -1,8 +1,8 @@
 // Package live serves the live page on loopback.
 //
-// The worlds belong to one goroutine, the session's. Requests borrow it for one
-// short piece of work at a time and do all their talking to the browser
-// elsewhere, so no tab can hold it up.
+// The worlds belong to one goroutine, the session's. A request gives it one
+// short piece of work at a time, and talks to the browser on a goroutine of its
+// own, so no tab can hold the session up.
 package live
 
 import (
@@ -24,22 +24,26 @@ import (
 	"simrepl/sim/render/page"
 )
 
-// A Server shows a session's worlds on one page.
-type Server struct {
+// A server shows a session's worlds on one page.
+type server struct {
+	player
 	session *session.Session
 	host    string // "127.0.0.1:port"
 	token   string
 
-	player
-	stage
+	// The rest belongs to the session's goroutine.
+	worlds    []*viewed
+	cached    []byte // the last state, which serves every tab that asks for the same
+	cachedFor string
 }
 
 // Attach makes sim.view work in a session. Nothing listens until its first call.
 func Attach(to *session.Session) {
-	var s *Server
+	var s *server
 	to.View = func(worlds []*sim.World) (address string, err error) {
 		if s == nil {
-			if s, err = start(to); err != nil {
+			s, err = start(to)
+			if err != nil {
 				return "", err
 			}
 			to.Changed = s.refresh
@@ -51,26 +55,28 @@ func Attach(to *session.Session) {
 }
 
 // start serves a free port of the loopback address until the session ends.
-func start(owner *session.Session) (*Server, error) {
+func start(owner *session.Session) (*server, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve the page: %w", err)
 	}
-	s := &Server{session: owner, host: listener.Addr().String(), token: rand.Text()}
-	s.changed, s.woken = make(chan struct{}), make(chan struct{}, 1)
-	server := &http.Server{
-		Handler: s, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute,
-		ErrorLog: log.New(io.Discard, "", 0), // the terminal is the prompt's
+	s := &server{session: owner, host: listener.Addr().String(), token: rand.Text()}
+	s.changed = make(chan struct{})
+	web := &http.Server{
+		Handler:           s,
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       time.Minute,
+		ErrorLog:          log.New(io.Discard, "", 0), // the terminal is the prompt's
 	}
-	go func() { _ = server.Serve(listener) }() // it ends with Close
+	go func() { _ = web.Serve(listener) }() // it ends with Close
 	go s.play(owner.Context)
-	context.AfterFunc(owner.Context, func() { server.Close() })
+	context.AfterFunc(owner.Context, func() { web.Close() })
 	return s, nil
 }
 
 // ServeHTTP answers only requests that have the token and come from the page
 // itself. The Host check stops a site whose name has been pointed at loopback.
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
 	header.Set("Cache-Control", "no-store")
 	header.Set("Referrer-Policy", "same-origin")
@@ -101,9 +107,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // serveState answers as soon as there is a newer state than the one that the page has.
-func (s *Server) serveState(w http.ResponseWriter, r *http.Request) {
+func (s *server) serveState(w http.ResponseWriter, r *http.Request) {
 	query := r.URL.Query()
-	if version, changed := s.latest(); query.Get("after") == strconv.Itoa(version) {
+	if now, changed := s.current(); query.Get("after") == strconv.Itoa(now.version) {
 		select {
 		case <-changed:
 		case <-r.Context().Done():
@@ -120,7 +126,7 @@ func (s *Server) serveState(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(state) // the tab may have gone
 }
 
-func (s *Server) serveCommand(w http.ResponseWriter, r *http.Request) {
+func (s *server) serveCommand(w http.ResponseWriter, r *http.Request) {
 	var c command
 	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, 4<<10)).Decode(&c)
 	if err == nil {
