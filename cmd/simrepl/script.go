@@ -86,17 +86,21 @@ func (o *scriptOptions) run(h *cli.Host, args []string) error {
 	return conclude(s, o.interactive, withScriptHint(err, args[0], h.Env.Games))
 }
 
-// withScriptHint explains the error of a script that was not meant as one: a homework file, or entries for the prompt.
+// withScriptHint explains the error of a script that was not meant as one: a
+// homework file, or entries for the prompt.
 func withScriptHint(err error, path string, games scripts.Games) error {
 	says := func(text string) bool { return err != nil && strings.Contains(err.Error(), text) }
-	if cli.IsDataFile(path) && says(" near ") {
+	var hint string
+	switch {
+	case cli.IsDataFile(path) && says(" near "):
 		names := strings.Join(games.Names(), ", ")
-		return cli.Hinted(err, "this was run as a Lua script; for homework files name the game first ("+names+")")
+		hint = "this was run as a Lua script; for homework files name the game first (" + names + ")"
+	case path == "-" && (says("global 'w' (a nil value)") || says("unexpected symbol near ':'")):
+		hint = "piped input runs as a script; add -i for the prompt's commands and its sample world in w"
+	default:
+		return err
 	}
-	if path == "-" && (says("global 'w' (a nil value)") || says("unexpected symbol near ':'")) {
-		return cli.Hinted(err, "piped input runs as a script; add -i for the prompt's commands and its sample world in w")
-	}
-	return err
+	return errors.New(cli.Describe(err) + "\nhint: " + hint)
 }
 
 // openScript reads the script of the command line, whose name may be a slip for a command's.

@@ -68,19 +68,28 @@ func (j *Journal) runStatement(s statement, show bool) ([]lua.LValue, error) {
 	}
 	r := j.begin(s)
 	binding := j.bind(fn, s)
-	before := j.snapshot()
-	values, err := j.runtime.Call(fn)
+	values, err := j.track(r, func() ([]lua.LValue, error) { return j.runtime.Call(fn) })
 	if err != nil {
-		j.recordFailure(r, before, err)
 		return nil, err
 	}
 	j.declare(binding, r)
-	j.commit(r)
 	if !show || len(values) == 0 {
 		return nil, nil
 	}
 	r.shown = true
 	j.globals.RawSetString("_", values[0])
+	return values, nil
+}
+
+// track runs the code of a record, and adds to the journal as much as it did.
+func (j *Journal) track(r *record, run func() ([]lua.LValue, error)) ([]lua.LValue, error) {
+	before := j.snapshot()
+	values, err := run()
+	if err != nil {
+		j.recordFailure(r, before, err)
+		return nil, err
+	}
+	j.commit(r)
 	return values, nil
 }
 
@@ -109,14 +118,7 @@ func (j *Journal) setArg(args Arguments) {
 func (j *Journal) Run(script luabind.Script, args Arguments) ([]lua.LValue, error) {
 	j.setArg(args)
 	r := j.beginScript(script, args)
-	before := j.snapshot()
-	values, err := j.runtime.RunScript(script, args.following()...)
-	if err != nil {
-		j.recordFailure(r, before, err)
-		return nil, err
-	}
-	j.commit(r)
-	return values, nil
+	return j.track(r, func() ([]lua.LValue, error) { return j.runtime.RunScript(script, args.following()...) })
 }
 
 // RunUnrecorded is Run for when nothing will be saved, and is faster.

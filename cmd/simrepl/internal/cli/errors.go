@@ -32,16 +32,6 @@ type usageError struct{ error }
 // Usagef returns the error of a wrong command line, whose exit code is 2.
 func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-type hintedError struct {
-	error
-	hint string
-}
-
-func (e hintedError) Unwrap() error { return e.error }
-
-// Hinted returns err with a line of advice for Describe.
-func Hinted(err error, hint string) error { return hintedError{error: err, hint: hint} }
-
 // Fail reports the error that ends a command, if it needs a message, and
 // returns its exit code. The command's name is "" for the top level.
 func Fail(env Env, command string, err error) int {
@@ -85,9 +75,6 @@ func (env Env) writeError(out io.Writer, prefix string, err error) {
 func Describe(err error) string {
 	if err == nil {
 		return ""
-	}
-	if hinted, ok := errors.AsType[hintedError](err); ok {
-		return Describe(hinted.error) + "\nhint: " + hinted.hint
 	}
 	inLua, ok := errors.AsType[*sandbox.Error](err)
 	if !ok {

@@ -108,7 +108,7 @@ func (s *server) playTurn(steps int) {
 		s.stop(err)
 		return
 	}
-	s.update(func(*status) {})
+	s.update(func(*status) {}) // only the worlds have changed
 }
 
 // step takes each world the same number of steps: as many as asked, or fewer if they are slow.

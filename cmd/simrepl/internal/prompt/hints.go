@@ -48,7 +48,8 @@ func (p *prompt) advise(entry string, err error) {
 	case strings.Contains(err.Error(), "allow it with --allow"):
 		fmt.Fprintln(p.Err, "hint: at the prompt, :allow DIR does the same")
 	case strings.HasPrefix(strings.TrimSpace(entry), "simrepl "):
-		fmt.Fprintln(p.Err, "hint: that line is for the shell; here, use :load GAME FILES and :run, or leave with :quit")
+		fmt.Fprintln(p.Err, "hint: that line is for the shell;",
+			"here, use :load GAME FILES and :run, or leave with :quit")
 	case command != "" && !p.hasGlobal(command[1:]):
 		fmt.Fprintf(p.Err, "hint: commands start with a colon, as in %s\n", command)
 	}
