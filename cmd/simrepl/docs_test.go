@@ -33,7 +33,8 @@ func TestManualExamples(t *testing.T) {
 				}
 				got := simrepl(dir, match[2], "--overwrite", "-")
 				if got.code != 0 || match[3] != "" && got.stdout != match[3] {
-					t.Errorf("%s\nexit code %d, %s\ngot:\n%s\nwant:\n%s", match[2], got.code, got.stderr, got.stdout, match[3])
+					t.Errorf("%s\nexit code %d, %s\ngot:\n%s\nwant:\n%s",
+						match[2], got.code, got.stderr, got.stdout, match[3])
 				}
 			}
 		})

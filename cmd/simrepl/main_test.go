@@ -116,7 +116,8 @@ func TestStopsEndABlockedRead(t *testing.T) {
 			silent, never := io.Pipe()
 			defer never.Close()
 			var stderr strings.Builder
-			if code := run(testEnv(t.TempDir(), silent, io.Discard, &stderr, append([]string{"--timeout=30ms"}, args...)...)); code != 3 {
+			withTimeout := append([]string{"--timeout=30ms"}, args...)
+			if code := run(testEnv(t.TempDir(), silent, io.Discard, &stderr, withTimeout...)); code != 3 {
 				t.Errorf("after a timeout: exit code %d: %s", code, &stderr)
 			}
 			interrupts := make(chan os.Signal, 1)
@@ -133,7 +134,8 @@ func TestStopsEndABlockedRead(t *testing.T) {
 func TestTimeoutEndsABlockedWrite(t *testing.T) {
 	unread, full := io.Pipe()
 	defer unread.Close()
-	if code := run(testEnv(t.TempDir(), nil, full, io.Discard, "--timeout=30ms", "-e", "while true do print(1) end")); code != 3 {
+	env := testEnv(t.TempDir(), nil, full, io.Discard, "--timeout=30ms", "-e", "while true do print(1) end")
+	if code := run(env); code != 3 {
 		t.Errorf("exit code %d", code)
 	}
 }
@@ -169,7 +171,8 @@ func TestEveryCommandHasHelp(t *testing.T) {
 	top := simrepl("", "", "--help").stdout
 	for _, command := range commands(scripts.BuiltinGames()) {
 		got := simrepl("", "", command.Name, "--help")
-		if !strings.Contains(top, "\n  "+command.Name+" ") || got.code != 0 || !strings.Contains(got.stdout, "--timeout") {
+		listed := strings.Contains(top, "\n  "+command.Name+" ")
+		if !listed || got.code != 0 || !strings.Contains(got.stdout, "--timeout") {
 			t.Errorf("%s: %+v", command.Name, got)
 		}
 		for line := range strings.Lines(top + got.stdout) {

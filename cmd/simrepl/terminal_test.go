@@ -50,7 +50,8 @@ func openTerminal(t *testing.T, dir string, env []string, argv ...string) *termi
 	m.check(pty.Setsize(master, &pty.Winsize{Rows: 24, Cols: 100}))
 	m.before = m.mode()
 	m.cmd.Dir, m.cmd.Stdin, m.cmd.Stdout, m.cmd.Stderr = dir, tty, tty, tty
-	m.cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "GOCOVERDIR=" + t.TempDir(), "HOME=" + dir, "TERM=xterm", "NO_COLOR=1"}, env...)
+	m.cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "GOCOVERDIR=" + t.TempDir(),
+		"HOME=" + dir, "TERM=xterm", "NO_COLOR=1"}, env...)
 	m.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	m.check(m.cmd.Start())
 	t.Cleanup(func() {
@@ -166,7 +167,8 @@ func TestTerminalCompletes(t *testing.T) {
 }
 
 func TestTerminalPaste(t *testing.T) {
-	const block = "local\tfunction f(x)\r\tlocal\ty\t= x\t-- twice\r\tif y\tthen\r\t\treturn y * 2, (\"a\tb\"):byte(2)\r\tend\rend\rprint(f(21))\r"
+	const block = "local\tfunction f(x)\r\tlocal\ty\t= x\t-- twice\r" +
+		"\tif y\tthen\r\t\treturn y * 2, (\"a\tb\"):byte(2)\r\tend\rend\rprint(f(21))\r"
 	m := openPrompt(t)
 	m.send("\x1b[200~" + block + "\x1b[201~")
 	m.expect("42\t9\r\n")
@@ -174,7 +176,8 @@ func TestTerminalPaste(t *testing.T) {
 	m.send(strings.ReplaceAll(block, "21", "22"))
 	m.expect("44\t9\r\n")
 	m.ready()
-	m.send("\x1b[200~n = 0\r" + strings.Repeat("n = n + 1\t-- a paste that is much longer than the terminal's buffer\r", 300) + "print(n * 2)\r\x1b[201~")
+	const line = "n = n + 1\t-- a paste that is much longer than the terminal's buffer\r"
+	m.send("\x1b[200~n = 0\r" + strings.Repeat(line, 300) + "print(n * 2)\r\x1b[201~")
 	m.expect(`\b600\r\n`)
 }
 
@@ -258,7 +261,8 @@ func TestTerminalWatch(t *testing.T) {
 	m.expect("as they were")
 	m.ready()
 	m.enter(":save kept.lua", "Saved")
-	if got := simrepl(m.dir, "print(w.rules.gravity, w.time)", "-i", "kept.lua"); !strings.HasSuffix(got.stdout, "3\t5\n") {
+	got := simrepl(m.dir, "print(w.rules.gravity, w.time)", "-i", "kept.lua")
+	if !strings.HasSuffix(got.stdout, "3\t5\n") {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -37,7 +37,8 @@ func TestSplit(t *testing.T) {
 
 func TestCalls(t *testing.T) {
 	for source, want := range map[string]string{
-		"w:run()": "run", "sim.view(w, f(v))": "view", "f 'x'": "f", "w:fork():run()": "", "w.x = f()": "", "w.time": "",
+		"w:run()": "run", "sim.view(w, f(v))": "view", "f 'x'": "f",
+		"w:fork():run()": "", "w.x = f()": "", "w.time": "",
 	} {
 		if got := wholeStatement(source).calledName(); got != want {
 			t.Errorf("%s: got %q, want %q", source, got, want)

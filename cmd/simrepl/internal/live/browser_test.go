@@ -24,8 +24,13 @@ type tab struct {
 }
 
 func openTab(t testing.TB, address string) tab {
-	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.WindowSize(1440, 900), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
-	for _, flag := range strings.Fields("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync") {
+	options := []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(testenv.Program(t, "chromium")),
+		chromedp.WindowSize(1440, 900),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	}
+	for _, flag := range strings.Fields("headless disable-gpu disable-quic no-first-run " +
+		"disable-background-networking disable-component-update disable-sync") {
 		options = append(options, chromedp.Flag(flag, true))
 	}
 	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
@@ -41,7 +46,8 @@ func openTab(t testing.TB, address string) tab {
 		window.time = () => parseInt(text("#clock"));
 		window.playing = () => $("#play").ariaLabel === "Pause";
 		window.faults = [];
-		for (const kind of ["error", "unhandledrejection"]) addEventListener(kind, (e) => faults.push(String(e.message ?? e.reason)));
+		for (const kind of ["error", "unhandledrejection"])
+			addEventListener(kind, (e) => faults.push(String(e.message ?? e.reason)));
 		true`)
 	page.await(`time() >= 0`)
 	t.Cleanup(func() {
@@ -79,7 +85,8 @@ func (p tab) await(condition string) {
 
 // at returns the point that lies given shares of the way across and down an element.
 func (p tab) at(selector string, across, down float64) (x, y float64) {
-	box := eval[struct{ X, Y, Width, Height float64 }](p, fmt.Sprintf("$(%q).getBoundingClientRect().toJSON()", selector))
+	box := eval[struct{ X, Y, Width, Height float64 }](p,
+		fmt.Sprintf("$(%q).getBoundingClientRect().toJSON()", selector))
 	return box.X + across*box.Width, box.Y + down*box.Height
 }
 
@@ -95,7 +102,8 @@ func (p tab) dragSlider(from, to float64) {
 }
 
 // duel is Lua for a bird whose flight takes minutes to play, and a pig in the middle of the field.
-const duel = `w = sim.birds.new{min_speed = 0}; w:add_bird{name = "</script><b>Hawk\27[2J", x = 100, y = 900, radius = 20, dx = 0.1, dy = 0}; ` +
+const duel = `w = sim.birds.new{min_speed = 0}; ` +
+	`w:add_bird{name = "</script><b>Hawk\27[2J", x = 100, y = 900, radius = 20, dx = 0.1, dy = 0}; ` +
 	`w:add_pig{name = "<img src=x>", x = 500, y = 500, radius = 80}; `
 
 func TestLivePage(t *testing.T) {
@@ -139,12 +147,14 @@ func TestLivePage(t *testing.T) {
 	page.click("#play")
 	page.await(`playing()`)
 	u.expect(`w.rules.move = function(bird) bird.y = 777 end`, "")
-	page.await(`playing() && text(".inspector dl").includes("y777") && text(".rules .function").startsWith("move")`)
+	page.await(`playing() && text(".inspector dl").includes("y777") && ` +
+		`text(".rules .function").startsWith("move")`)
 	page.await(`$(".rules .function").offsetTop < $("[name=width]").offsetTop`)
 
 	t.Log("an error in a rule pauses and shows")
 	u.expect(`w.rules.move = function(bird) error("<i>oops") end`, "")
-	page.await(`!playing() && !$("#error").hidden && text("#error").includes("<i>oops") && text("#error").includes("the step was undone")`)
+	page.await(`!playing() && !$("#error").hidden && text("#error").includes("<i>oops") && ` +
+		`text("#error").includes("the step was undone")`)
 	u.expect(`w.rules.move = nil`, "")
 	page.await(`$("#error").hidden`)
 
@@ -154,7 +164,8 @@ func TestLivePage(t *testing.T) {
 	page.await(fmt.Sprintf(`getComputedStyle(document.body).backgroundColor !== %q`, before))
 
 	t.Log("it reconnects by itself")
-	eval[bool](page, `window.working = fetch; window.fetch = () => Promise.reject(new TypeError("no connection")); true`)
+	eval[bool](page, `window.working = fetch; `+
+		`window.fetch = () => Promise.reject(new TypeError("no connection")); true`)
 	u.enter("w.quiet = true; w:seek(3)")
 	page.await(`$("#connection.lost")`)
 	u.enter("w:seek(2)")
@@ -170,7 +181,8 @@ func TestExportedPagePlaysFromAFile(t *testing.T) {
 	const picture = `$(".screen canvas").toDataURL()`
 	first := eval[string](page, picture)
 	page.do(chromedp.KeyEvent(" "))
-	page.await(`time() === 45 && !playing() && text(".outcome").includes("pigs") && text(".transcript ol").includes("<img src=x>") && !$("main b, main img")`)
+	page.await(`time() === 45 && !playing() && text(".outcome").includes("pigs") && ` +
+		`text(".transcript ol").includes("<img src=x>") && !$("main b, main img")`)
 	if eval[string](page, picture) == first {
 		t.Error("the picture did not change")
 	}

@@ -35,7 +35,10 @@ func newUser(t testing.TB) *user {
 	stdin, keys := io.Pipe()
 	screen, stdout := io.Pipe()
 	u := &user{TB: t, dir: t.TempDir(), keys: keys, lines: make(chan string, 10_000), ended: make(chan struct{})}
-	env := cli.Env{Games: scripts.BuiltinGames(), Args: []string{"simrepl"}, Stdin: stdin, Stdout: stdout, Stderr: stdout, Getenv: func(string) string { return "" }, Dir: u.dir}
+	env := cli.Env{
+		Games: scripts.BuiltinGames(), Args: []string{"simrepl"},
+		Stdin: stdin, Stdout: stdout, Stderr: stdout, Getenv: func(string) string { return "" }, Dir: u.dir,
+	}
 	go func() {
 		defer close(u.ended)
 		defer stdout.Close()

@@ -38,7 +38,9 @@ func TestStrangersAreRefused(t *testing.T) {
 		}
 	}
 	u.expect("w.time", "0")
-	for _, change := range []func(*http.Request){nil, host("localhost:" + address.Port()), origin("http://" + address.Host)} {
+	for _, change := range []func(*http.Request){
+		nil, host("localhost:" + address.Port()), origin("http://" + address.Host),
+	} {
 		if status, _ := u.request("GET", u.address, "", change); status != http.StatusOK {
 			t.Errorf("the page's own request: %d", status)
 		}
@@ -47,7 +49,9 @@ func TestStrangersAreRefused(t *testing.T) {
 
 func TestThePageCannotSendLua(t *testing.T) {
 	u := viewing(t, ":view")
-	for _, command := range []string{`{"do": "eval", "value": "x = 1"}`, `x = 1`, `{"do": "seek", "value": "x = 1"}`, `{"do": "speed", "value": -1}`} {
+	for _, command := range []string{
+		`{"do": "eval", "value": "x = 1"}`, `x = 1`, `{"do": "seek", "value": "x = 1"}`, `{"do": "speed", "value": -1}`,
+	} {
 		if status, _ := u.request("POST", u.address+"command", command, nil); status != http.StatusBadRequest {
 			t.Errorf("%s: %d", command, status)
 		}
@@ -83,12 +87,15 @@ func TestWorldsPlaySideBySideInSilence(t *testing.T) {
 	u.send(`{"do": "speed", "value": 10000}`)
 	u.send(`{"do": "play"}`)
 	s := u.await(func(s state) bool { return !s.Playing })
-	u.expect("w.done, v.done, w.time, v.time", fmt.Sprintf("true\ttrue\t%d\t%d", s.Worlds[0].Frame.Time, s.Worlds[1].Frame.Time))
+	u.expect("w.done, v.done, w.time, v.time",
+		fmt.Sprintf("true\ttrue\t%d\t%d", s.Worlds[0].Frame.Time, s.Worlds[1].Frame.Time))
 
 	u.send(`{"do": "seek", "value": 20}`)
 	u.send(`{"do": "back"}`)
 	u.expect("w.time, v.time", "19\t19")
-	if run := u.state().Worlds[0].Run; run.Name != "Birds · w" || !slices.Equal(run.Marks, s.Worlds[0].Run.Marks) || run.Last != s.Worlds[0].Frame.Time {
+	run := u.state().Worlds[0].Run
+	atEnd := s.Worlds[0]
+	if run.Name != "Birds · w" || !slices.Equal(run.Marks, atEnd.Run.Marks) || run.Last != atEnd.Frame.Time {
 		t.Errorf("going back lost the future: %+v", run)
 	}
 	if printed := u.enter("w:run()"); !strings.Contains(printed, "noise") || !strings.Contains(printed, " pops ") {
@@ -111,7 +118,9 @@ func TestSaveKeepsWhatThePageDid(t *testing.T) {
 	for range 9 {
 		u.send(`{"do": "step"}`)
 	}
-	for _, command := range []string{`"seek", "value": 4`, `"rule", "world": 1, "name": "gravity", "value": 0.25`, `"step"`, `"step"`} {
+	for _, command := range []string{
+		`"seek", "value": 4`, `"rule", "world": 1, "name": "gravity", "value": 0.25`, `"step"`, `"step"`,
+	} {
 		u.send(`{"do": ` + command + `}`)
 	}
 	const probe = "w.time, v.time, w.bird.y, v.bird.y, v.rules.gravity"
@@ -168,7 +177,8 @@ func TestTabsThatNeverReadDoNotStallThePrompt(t *testing.T) {
 		}
 		defer connection.Close()
 		// These ask for far more than the socket's buffers hold.
-		fmt.Fprint(connection, strings.Repeat("GET "+address.Path+"state HTTP/1.1\r\nHost: "+address.Host+"\r\n\r\n", 100))
+		request := "GET " + address.Path + "state HTTP/1.1\r\nHost: " + address.Host + "\r\n\r\n"
+		fmt.Fprint(connection, strings.Repeat(request, 100))
 		if tab%2 == 0 {
 			connection.Close()
 		}

@@ -83,7 +83,9 @@ func race(b *testing.B, unit string, ours, theirs func() float64) {
 }
 
 func raceCommands(b *testing.B, ours, theirs []string) {
-	race(b, "ms", func() float64 { return 1e3 * seconds(b, ours...) }, func() float64 { return 1e3 * seconds(b, theirs...) })
+	race(b, "ms",
+		func() float64 { return 1e3 * seconds(b, ours...) },
+		func() float64 { return 1e3 * seconds(b, theirs...) })
 }
 
 func gamesLua(b *testing.B, interpreter string, w testenv.Workload) []string {
@@ -97,14 +99,17 @@ type size struct {
 
 func eachSize(b *testing.B, sizes []size, measure func(*testing.B, testenv.Workload)) {
 	for _, s := range sizes {
-		b.Run(fmt.Sprint(s.game, "=", s.n), func(b *testing.B) { measure(b, testenv.NewWorkload(b, s.game, s.n, *seed)) })
+		b.Run(fmt.Sprint(s.game, "=", s.n), func(b *testing.B) {
+			measure(b, testenv.NewWorkload(b, s.game, s.n, *seed))
+		})
 	}
 }
 
 // The goal is 6 times better on each.
 func BenchmarkTranscriptBesideLuaJIT(b *testing.B) {
 	simrepl := build(b)
-	eachSize(b, []size{{"birds", 100_000}, {"ricks", 10_000}, {"asteroids", 10_000}}, func(b *testing.B, w testenv.Workload) {
+	sizes := []size{{"birds", 100_000}, {"ricks", 10_000}, {"asteroids", 10_000}}
+	eachSize(b, sizes, func(b *testing.B, w testenv.Workload) {
 		raceCommands(b, append([]string{simrepl}, w.Args...), gamesLua(b, "luajit", w))
 	})
 }
@@ -112,7 +117,8 @@ func BenchmarkTranscriptBesideLuaJIT(b *testing.B) {
 // The goal is no worse on each.
 func BenchmarkMemoryBesideLuaJIT(b *testing.B) {
 	simrepl := build(b)
-	eachSize(b, []size{{"birds", 100_000}, {"ricks", 10_000}, {"asteroids", 100_000}}, func(b *testing.B, w testenv.Workload) {
+	sizes := []size{{"birds", 100_000}, {"ricks", 10_000}, {"asteroids", 100_000}}
+	eachSize(b, sizes, func(b *testing.B, w testenv.Workload) {
 		race(b, "MiB",
 			func() float64 { return peakMiB(b, append([]string{simrepl}, w.Args...)...) },
 			func() float64 { return peakMiB(b, gamesLua(b, "luajit", w)...) })
@@ -123,7 +129,8 @@ func BenchmarkMemoryBesideLuaJIT(b *testing.B) {
 func BenchmarkRunBesideChipmunk(b *testing.B) {
 	simrepl, chipmunk := build(b), filepath.Join(b.TempDir(), "chipmunk")
 	run(b, testenv.Program(b, "cc"), "-O2", testenv.Shared(b, "peers/chipmunk.c"), "-o", chipmunk, "-lchipmunk", "-lm")
-	eachSize(b, []size{{"asteroids", 1000}, {"asteroids", 10_000}, {"asteroids", 100_000}}, func(b *testing.B, w testenv.Workload) {
+	sizes := []size{{"asteroids", 1000}, {"asteroids", 10_000}, {"asteroids", 100_000}}
+	eachSize(b, sizes, func(b *testing.B, w testenv.Workload) {
 		script := write(b, "run.lua", w.Lua()+`w.quiet = true
 			local start = os.clock()
 			w:run()
@@ -150,9 +157,14 @@ func BenchmarkLuaRuleBesideLua51(b *testing.B) {
 // doing no more than start up and read the files, which any solution exceeds.
 func BenchmarkHomeworkBesidePython(b *testing.B) {
 	simrepl := build(b)
-	files := []string{testenv.Shared(b, "course/birds-2014/birds4.txt"), testenv.Shared(b, "course/birds-2014/pigs4.txt")}
-	python := strings.TrimSpace(run(b, testenv.Program(b, "python3"), "-c", "import sys; print(sys.executable)")) // past any shim
-	reader := write(b, "read.py", "import math, sys\nfor path in sys.argv[1:]: print([line.split('|') for line in open(path)])")
+	files := []string{
+		testenv.Shared(b, "course/birds-2014/birds4.txt"),
+		testenv.Shared(b, "course/birds-2014/pigs4.txt"),
+	}
+	// This is the interpreter itself, past any shim.
+	python := strings.TrimSpace(run(b, testenv.Program(b, "python3"), "-c", "import sys; print(sys.executable)"))
+	reader := write(b, "read.py",
+		"import math, sys\nfor path in sys.argv[1:]: print([line.split('|') for line in open(path)])")
 	raceCommands(b, append([]string{simrepl, "birds"}, files...), append([]string{python, reader}, files...))
 }
 

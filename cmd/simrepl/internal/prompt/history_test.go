@@ -50,7 +50,8 @@ func TestHistoryIsSharedAndBounded(t *testing.T) {
 	if len(all) != 2200 {
 		t.Fatalf("%d entries were kept", len(all))
 	}
-	if got, want := (&history{path: path}).load(), all[len(all)-historyEntries:]; !slices.Equal(got, want) || !slices.Equal(stored(), want) {
+	want := all[len(all)-historyEntries:]
+	if got := (&history{path: path}).load(); !slices.Equal(got, want) || !slices.Equal(stored(), want) {
 		t.Errorf("loaded %d entries and left %d", len(got), len(stored()))
 	}
 }
@@ -83,7 +84,9 @@ func TestHistoryOfTheFirstReleaseOpensWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []string{"w:step(3)", "function twice(x)\n  return 2 * x\nend", `name = "Café \"Ω\" \\"`, ":back 2", ":quit"}
+	want := []string{
+		"w:step(3)", "function twice(x)\n  return 2 * x\nend", `name = "Café \"Ω\" \\"`, ":back 2", ":quit",
+	}
 	h := history{path: historyFile(t, string(stored))}
 	if got := h.load(); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

@@ -28,7 +28,8 @@ func FuzzPaste(f *testing.F) {
 		all := pasteStart + strings.ReplaceAll(text, "\x1b", "") + pasteEnd
 		cut = 2 + int(uint(cut)%uint(len(all)-2))
 		var filter pasteFilter
-		if got, want := filter.translate(all[:cut])+filter.translate(all[cut:]), new(pasteFilter).translate(all); got != want {
+		got := filter.translate(all[:cut]) + filter.translate(all[cut:])
+		if want := new(pasteFilter).translate(all); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})
