@@ -2,6 +2,7 @@ package luabind
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"simrepl/sim"
@@ -59,7 +60,7 @@ func (a *api) chapters() (chapters []chapter) {
 		}
 		chapters = append(chapters, eventsChapter(game.Game))
 	}
-	return chapters
+	return slices.DeleteFunc(chapters, func(c chapter) bool { return len(c.topics) == 0 })
 }
 
 func classChapter(of *class) chapter {

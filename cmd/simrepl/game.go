@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
 	"strings"
@@ -25,7 +26,7 @@ func gameCommand(game scripts.Game) *cli.Command {
 	return &cli.Command{
 		Name:    game.Name,
 		Args:    args,
-		Summary: game.Doc,
+		Summary: cmp.Or(game.Doc, "run this game"),
 		Details: func() string { return describeFiles(game.Game) + describeRules(game.Game) },
 		Setup: func(flags *pflag.FlagSet) func(*cli.Host, []string) error {
 			o := &gameOptions{game: game}

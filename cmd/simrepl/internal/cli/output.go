@@ -11,7 +11,7 @@ import (
 )
 
 // Output is standard output. It is buffered unless it is a terminal, and is
-// safe for concurrent use.
+// safe for concurrent use, since the sandbox reads input, which flushes it, in the background.
 type Output struct {
 	// BeforeWrite, if not nil, is called before anything goes to the terminal.
 	BeforeWrite func()
