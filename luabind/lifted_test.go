@@ -107,3 +107,28 @@ func TestLiftedRulesDoWhatTheyWouldUnlifted(t *testing.T) {
 		t.Errorf("%d rules failed, and of each version %v were lifted, which leaves a side untested", failures, lifted)
 	}
 }
+
+// A lifted rule reaches its bodies' fields without calling their metamethods.
+func TestLiftingSparesMetamethods(t *testing.T) {
+	for spoiler, wantLifted := range map[string]bool{"": true, "local _ = bird.state": false} {
+		r := newRig(t, "", sandbox.Limits{})
+		w, _ := r.World(r.must(t, `local w = sim.birds.sample()
+			w.quiet = true
+			w.rules.move = function(bird) `+spoiler+` bird.x, bird.y = bird.x + bird.dx, bird.y + bird.dy end
+			return w`)[0])
+		calls := 0
+		for _, event := range []string{"__index", "__newindex"} {
+			metamethod := r.metatable.RawGetString(event).(*lua.LFunction).GFunction
+			r.metatable.RawSetString(event, r.L.NewFunction(func(L *lua.LState) int {
+				calls++
+				return metamethod(L)
+			}))
+		}
+		if err := r.Do(w.Run); err != nil {
+			t.Fatal(err)
+		}
+		if w.Time() < 100 || (calls == 0) != wantLifted {
+			t.Errorf("with %q in the rule, %d steps called %d metamethods", spoiler, w.Time(), calls)
+		}
+	}
+}

@@ -172,21 +172,21 @@ func TestDepthLimits(t *testing.T) {
 
 // Draining would be quadratic if next or # passed again over the slots already emptied.
 func TestDrainingIsLinear(t *testing.T) {
-	const mostProbes = 90 // for an item, which takes up to three binary searches
-	for _, c := range []struct{ source, want string }{
-		{`local set, left = {}, n for i = 1, n do set["k" .. i] = true end
-		  while next(set) do set[next(set)] = nil left = left - 1 end print(left)`, "0"},
-		{`local t = {} for i = 1, n do t[i] = i end while #t > 0 do table.remove(t) end print(next(t))`, "nil"},
-		{`local t = {} for i = 1, n do t[i] = i end while #t > 0 do t[#t] = nil end print(next(t))`, "nil"},
+	const mostProbes = 60 // for an item, which takes up to two binary searches
+	for _, drain := range []string{
+		`for i = 1, n do t["k" .. i] = true end while next(t) do t[next(t)] = nil taken = taken + 1 end`,
+		`for i = 1, n do t[i] = i end while #t > 0 do t[#t] = nil taken = taken + 1 end`,
+		`for i = 1, n do t[i] = i end while table.remove(t) do taken = taken + 1 end`,
 	} {
 		for _, n := range []int{3000, 300_000} {
 			r := plain(t)
 			r.L.SetGlobal("n", lua.LNumber(n))
-			r.expect(c.source, c.want)
+			r.expect("t, taken = {}, 0 "+drain, "")
 			// With too few, the work has moved to where it is not counted.
 			if probes := vm.HookOf(r.L).Probes; probes < n || probes > mostProbes*n {
-				t.Fatalf("%s\nlooked at %d slots to drain %d items", c.source, probes, n)
+				t.Fatalf("%s\nlooked at %d slots to drain %d items", drain, probes, n)
 			}
+			r.expect("print(taken == n, next(t))", "true\tnil")
 		}
 	}
 }
