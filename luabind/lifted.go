@@ -2,6 +2,8 @@ package luabind
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -23,7 +25,6 @@ func liftRule(game *sim.Game, rule *sim.Function, fn *lua.LFunction) *liftedRule
 	if l.Function == nil {
 		return nil
 	}
-	writes, derives := false, false
 	for _, slot := range l.Slots {
 		if slot.Argument >= len(rule.Params) {
 			return nil
@@ -36,9 +37,11 @@ func liftRule(game *sim.Game, rule *sim.Function, fn *lua.LFunction) *liftedRule
 		if err != nil || field.SetNumber == nil {
 			return nil
 		}
-		l.fields, writes, derives = append(l.fields, field), writes || slot.Writes > 0, derives || field.Derived
+		l.fields = append(l.fields, field)
 	}
-	if writes && derives {
+	// A derived field would go stale in its slot when another is written.
+	writes := slices.ContainsFunc(l.Slots, func(slot *lift.Slot) bool { return slot.Writes > 0 })
+	if writes && slices.ContainsFunc(l.fields, func(field *sim.Field) bool { return field.Derived }) {
 		return nil
 	}
 	l.before = make([]float64, len(l.fields))
@@ -51,21 +54,24 @@ func (r *Runtime) runLifted(l *liftedRule, args *sim.Args) (result lua.LValue, r
 	if !l.Ready(r.isPure) {
 		return nil, false, nil
 	}
-	bodies := [2]*sim.Body{&args.Body, &args.Other}
+	bodies := [...]*sim.Body{&args.Body, &args.Other}
 	for i, slot := range l.Slots {
 		l.before[i] = l.fields[i].Number(*bodies[slot.Argument])
 		slot.SetValue(lua.LNumber(l.before[i]))
 	}
-	if result, err = r.invoke(args.Body.World(), l.Copy, lua.LNil, nil); err != nil {
+	result, err = r.invoke(args.Body.World(), l.Copy, lua.LNil, nil)
+	if err != nil {
 		return nil, true, err
 	}
 	for i, slot := range l.Slots {
-		if x, ok := slot.Value().(lua.LNumber); slot.Writes > 0 && (!ok || l.fields[i].CheckNumber(float64(x)) != nil) {
+		x, isNumber := slot.Value().(lua.LNumber)
+		if slot.Writes > 0 && (!isNumber || l.fields[i].CheckNumber(float64(x)) != nil) {
 			return nil, false, nil
 		}
 	}
 	for i, slot := range l.Slots {
-		if x := float64(slot.Value().(lua.LNumber)); slot.Writes > 0 && math.Float64bits(x) != math.Float64bits(l.before[i]) {
+		x := float64(slot.Value().(lua.LNumber))
+		if slot.Writes > 0 && math.Float64bits(x) != math.Float64bits(l.before[i]) {
 			if err := l.fields[i].AssignNumber(*bodies[slot.Argument], x); err != nil {
 				return nil, true, err
 			}
@@ -80,7 +86,7 @@ func (r *Runtime) isPure(fn *lua.LFunction) bool { return r.pure[fn] }
 func pureFunctions(L *lua.LState) map[*lua.LFunction]bool {
 	pure := make(map[*lua.LFunction]bool, 32)
 	L.GetGlobal("math").(*lua.LTable).ForEach(func(name, value lua.LValue) {
-		if fn, ok := value.(*lua.LFunction); ok && name != lua.LString("random") && name != lua.LString("randomseed") {
+		if fn, ok := value.(*lua.LFunction); ok && !strings.HasPrefix(name.String(), "random") {
 			pure[fn] = true
 		}
 	})

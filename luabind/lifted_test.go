@@ -56,7 +56,8 @@ func (g ruleWriter) value(depth int) string {
 		return g.pick(g.field(), g.field(), g.field(), "0", "2.5", "n", "up", "G", "T.k")
 	}
 	x, y := g.value(depth-1), g.value(g.IntN(depth))
-	return g.pick("("+x+g.pick(" + ", " - ", " * ", " / ", " % ")+y+")", "- "+x, "math.min("+x+", "+y+")", "("+g.test()+" and "+x+" or "+y+")", x)
+	return g.pick("("+x+g.pick(" + ", " - ", " * ", " / ", " % ")+y+")", "- "+x, "math.min("+x+", "+y+")",
+		"("+g.test()+" and "+x+" or "+y+")", x)
 }
 
 func (g ruleWriter) test() string { return g.value(0) + g.pick(" < ", " >= ", " == ") + g.value(0) }
@@ -69,7 +70,8 @@ func (g ruleWriter) block(depth int) (text string) {
 			"n = " + g.value(2),
 		}
 		if depth > 0 {
-			choices = append(choices, "if "+g.test()+" then "+g.block(depth-1)+" else "+g.block(depth-1)+" end", "for _ = 1, 2 do n = n + a.x end")
+			choices = append(choices, "if "+g.test()+" then "+g.block(depth-1)+" else "+g.block(depth-1)+" end",
+				"for _ = 1, 2 do n = n + a.x end")
 		}
 		text += g.pick(choices...) + "\n"
 	}

@@ -19,8 +19,9 @@ traceback:
 }
 
 func TestHints(t *testing.T) {
-	for _, c := range [][2]string{
-		{"print(math.flor(2.5))", "field 'flor' (a nil value)\n    1 | print(math.flor(2.5))\nhint: did you mean math.floor?"},
+	for _, c := range []struct{ source, want string }{
+		{"print(math.flor(2.5))",
+			"field 'flor' (a nil value)\n    1 | print(math.flor(2.5))\nhint: did you mean math.floor?"},
 		{"local m = math\nlocal function f() return m.flor(1) end f()", "did you mean m.floor?"},
 		{"local a = {b = {count = 1}} print(a.b.cuont + 1)", "did you mean b.count?"},
 		{"local s = 'x' s:uper()", "did you mean s:upper?"},
@@ -43,7 +44,8 @@ func TestHints(t *testing.T) {
 		{"table.sort({3, 3, 3, 3, 3}, function(a, b) return a <= b end)", "not <= or >="},
 		{"local function f() return 1 + f() end f()", "in function 'f' (repeatedly)\n  ..."},
 		{"coroutine.yield()", "only a coroutine can yield"},
-		{"coroutine.wrap(function()\nerror('x')\nend)()", "test.lua:2: in the function at line 1\n  test.lua:3: in main chunk"},
+		{"coroutine.wrap(function()\nerror('x')\nend)()",
+			"test.lua:2: in the function at line 1\n  test.lua:3: in main chunk"},
 		{"local function f() error('x', 2) end\nf()", "test.lua:2: x\n    2 | f()"},
 		{"error({})", "test.lua:1: (error object is a table value)"},
 		{"error(setmetatable({}, {__tostring = function() return 'mine' end}))", "test.lua:1: mine"},
@@ -73,7 +75,7 @@ func TestHints(t *testing.T) {
 		{"x = 1 end", "this 'end' closes nothing"},
 		{"\xff\xfep\x00", "saved as UTF-8"},
 	} {
-		plain(t).expectError(c[0], c[1])
+		plain(t).expectError(c.source, c.want)
 	}
 }
 

@@ -166,7 +166,8 @@ func (g *generator) function(depth int, isCoroutine bool) string {
 	if g.vararg, g.inLoop, g.canYield = g.IntN(3) == 0, false, isCoroutine; g.vararg {
 		parameters = append(parameters, "...")
 	}
-	body := "function( " + strings.Join(parameters, " , ") + " ) fuel = fuel - 1 if fuel < 0 then return end local L , K = {} , 1 " + g.block(depth) + " end"
+	body := "function( " + strings.Join(parameters,
+		" , ") + " ) fuel = fuel - 1 if fuel < 0 then return end local L , K = {} , 1 " + g.block(depth) + " end"
 	outer.names = g.names
 	*g = outer
 	return body
@@ -213,7 +214,8 @@ func (g *generator) statement(depth int) string {
 	case 7:
 		return g.several(2, 3, " , ", g.variable) + " = " + g.several(2, 3, " , ", g.variable)
 	case 8:
-		return g.pick("K , L[ K ] , L , L.x = K + 1 , K , { L } , 5", "L[ K ] , K = 4 , K + 1", "L.x , L = id( 1 , {} )", g.variable()+".x = 1")
+		return g.pick("K , L[ K ] , L , L.x = K + 1 , K , { L } , 5", "L[ K ] , K = 4 , K + 1",
+			"L.x , L = id( 1 , {} )", g.variable()+".x = 1")
 	case 9:
 		v := g.variable()
 		return "kept[ #kept + 1 ] = function( n ) local old = " + v + " " + v + " = n return old , " + g.variable() + " end"
@@ -227,10 +229,12 @@ func (g *generator) statement(depth int) string {
 		return "do " + g.block(depth-1) + " end"
 	case 14:
 		name := g.declare(1, 1)[0]
-		return "for " + name + " = " + g.pick("1 , 2", "3 , 1 , -2", "'1' , id( '2' )", "1 , K % 3", "1 , 0", "0.5 , #'ab'") + " do " + g.loopBody(depth-1, name) + " end"
+		return "for " + name + " = " + g.pick("1 , 2", "3 , 1 , -2", "'1' , id( '2' )", "1 , K % 3", "1 , 0",
+			"0.5 , #'ab'") + " do " + g.loopBody(depth-1, name) + " end"
 	case 15:
 		names := g.declare(1, 4)
-		iterator := g.pick("ipairs{ 4 , 5 }", "next , { 6 }", "count( 2 )", "( count( 2 ) )", "counter()( 2 )", "count( 3 ) , nil , 1", "( 'a b' ):gmatch( '%a' )")
+		iterator := g.pick("ipairs{ 4 , 5 }", "next , { 6 }", "count( 2 )", "( count( 2 ) )", "counter()( 2 )",
+			"count( 3 ) , nil , 1", "( 'a b' ):gmatch( '%a' )")
 		return "for " + strings.Join(names, " , ") + " in " + iterator + " do " + g.loopBody(depth-1, names...) + " end"
 	case 16:
 		g.names++
@@ -238,20 +242,24 @@ func (g *generator) statement(depth int) string {
 		step := n + " = " + n + " + 1 "
 		return "local " + n + " = 0 local function more() " + step + "return " + n + " < 3 end " + fmt.Sprintf(g.pick(
 			"while more() do %s end", "while true and more() do %s end", "repeat do %s end until not more()",
-			"while true do if not more() then break end %s end", "repeat local z = more() kept[ #kept + 1 ] = function() return z end do %s end until not z",
+			"while true do if not more() then break end %s end",
+			"repeat local z = more() kept[ #kept + 1 ] = function() return z end do %s end until not z",
 			"while false do %s end", "repeat %s until true",
 		), g.loopBody(depth-1))
 	case 17:
 		name := g.declare(1, 1)[0]
 		g.locals = append(g.locals, name)
-		return "local function " + name + strings.TrimPrefix(g.function(depth-1, false), "function") + " show( pcall( " + name + " , " + g.exprs(1, 3, 1) + " ) )"
+		return "local function " + name + strings.TrimPrefix(g.function(depth-1, false),
+			"function") + " show( pcall( " + name + " , " + g.exprs(1, 3, 1) + " ) )"
 	case 18:
 		return "show( xpcall( " + g.function(depth-1, false) + " , " + g.pick("id", "short") + " ) )"
 	case 19:
-		return "do local co = coroutine.create( " + g.function(depth-1, true) + " ) for _ = 1 , 4 do show( coroutine.resume( co " +
+		return "do local co = coroutine.create( " + g.function(depth-1,
+			true) + " ) for _ = 1 , 4 do show( coroutine.resume( co " +
 			g.pick("", ", 1", ", 1 , 2 , 3") + " ) ) show( coroutine.status( co ) ) end end"
 	case 20:
-		return "if " + g.expr(1) + " then error( " + g.pick("'oops'", "{ 1 }", "'up' , 2", "'bare' , 0", "nil", "42") + " ) end"
+		return "if " + g.expr(1) + " then error( " + g.pick("'oops'", "{ 1 }", "'up' , 2", "'bare' , 0", "nil",
+			"42") + " ) end"
 	default:
 		g.names++
 		n := fmt.Sprint("n", g.names)

@@ -20,7 +20,8 @@ func TestOnlySafeNamesExist(t *testing.T) {
 	r.expect(list+"list(_G)", "_G _VERSION next assert collectgarbage dofile error getfenv getmetatable ipairs load loadfile "+
 		"loadstring pairs pcall print rawequal rawget rawset require select setfenv setmetatable tonumber tostring type unpack xpcall "+
 		"coroutine string table math io os ")
-	r.expect(list+"list(require 'os') list(require 'io')", "clock exit time close flush input lines open output read type write stdin stdout stderr ")
+	r.expect(list+"list(require 'os') list(require 'io')",
+		"clock exit time close flush input lines open output read type write stdin stdout stderr ")
 	r.expect("print(getfenv(print) == _G, getmetatable(io.stdin), (pcall(require, 'debug')), (pcall(setmetatable, io.stdin, {})))", "true\tfile\tfalse\tfalse")
 }
 
@@ -104,7 +105,8 @@ func TestNothingHidesGoPanics(t *testing.T) {
 	for _, catcher := range catchers {
 		output, err := r.run(catcher + " print 'survived'")
 		if text := report(err); !errors.Is(err, sandbox.ErrInternal) || output != "" ||
-			!strings.HasPrefix(text, "test.lua:1: internal error: runtime error: index out of range") || strings.Contains(text, ".go") {
+			!strings.HasPrefix(text, "test.lua:1: internal error: runtime error: index out of range") ||
+			strings.Contains(text, ".go") {
 			t.Errorf("%s: %q, %s", catcher, output, text)
 		}
 	}
@@ -113,19 +115,20 @@ func TestNothingHidesGoPanics(t *testing.T) {
 
 func TestEntries(t *testing.T) {
 	r := plain(t)
-	for _, c := range [][2]string{
+	for _, c := range []struct{ source, want string }{
 		{"1 + 1, 'a';", "[2 a]"}, {"=3", "[3]"}, {"", "[]"}, {"-- note", "[]"},
 		{"local a, b = 1, 2", "[]"}, {"a, b = b, a", "[]"}, {"a, b", "[2 1]"},
 		{"local a = a + 1 local b", "[]"}, {"a, b", "[3 nil]"},
 		{"local function f(n) return n < 1 and 0 or n + f(n - 1) end", "[]"}, {"f(3)", "[6]"},
 		{"do local hidden = 1 end", "[]"}, {"hidden", "[nil]"},
-		{"1 +", "unfinished"}, {"if a then", "unfinished"}, {"f(", "unfinished"}, {"x = [[", "unfinished"}, {"t = {\n1,", "unfinished"},
+		{"1 +", "unfinished"}, {"if a then", "unfinished"}, {"f(", "unfinished"}, {"x = [[", "unfinished"},
+		{"t = {\n1,", "unfinished"},
 		{"function g()", "unfinished"}, {"x = 'a\\", "unfinished"},
 		{"x = 'a", "stdin:1: unfinished string near ''a'"}, {"1 + * 2", "stdin:1: unexpected symbol near '*'"},
 		{"x = = 2", "stdin:1: unexpected symbol near '='"}, {"break", "stdin:1: no loop to break near '<eof>'"},
 	} {
 		var got any
-		fn, err := r.LoadEntry(c[0], "stdin")
+		fn, err := r.LoadEntry(c.source, "stdin")
 		if err == nil {
 			got, err = r.Call(fn)
 		}
@@ -134,11 +137,12 @@ func TestEntries(t *testing.T) {
 		} else if err != nil {
 			got = err
 		}
-		if fmt.Sprint(got) != c[1] {
-			t.Errorf("%q: got %v, want %s", c[0], got, c[1])
+		if fmt.Sprint(got) != c.want {
+			t.Errorf("%q: got %v, want %s", c.source, got, c.want)
 		}
 	}
-	for entry, hint := range map[string]string{"a += 1": "no +=", "a != 1": "~=", "7 // 2": "math.floor", "print 1": "parentheses"} {
+	for entry, hint := range map[string]string{"a += 1": "no +=", "a != 1": "~=", "7 // 2": "math.floor",
+		"print 1": "parentheses"} {
 		if _, err := r.LoadEntry(entry, "stdin"); !strings.Contains(report(err), hint) || sandbox.Unfinished(err) {
 			t.Errorf("%q: %s", entry, report(err))
 		}
@@ -168,7 +172,8 @@ func TestLoadingFiles(t *testing.T) {
 	r.expectError("require 'broken'", "broken.lua:2: unexpected symbol near '='\n    2 | x = = 1")
 	r.expectError("require 'loop'", "module 'loop' requires itself")
 	r.expectError("require 'demo.swop'", "did you mean demo.swap?")
-	r.expectError("require 'demo.apply'(function() error('x') end)", "traceback:\n  test.lua:1: in function 'f'\n  test.lua:1: in main chunk")
+	r.expectError("require 'demo.apply'(function() error('x') end)",
+		"traceback:\n  test.lua:1: in function 'f'\n  test.lua:1: in main chunk")
 	r.expect("\n\nfunction f()\nend", "")
 	if got := sandbox.Where(r.L.GetGlobal("f").(*lua.LFunction)); got != "test.lua:3" {
 		t.Errorf("Where = %s", got)
@@ -216,7 +221,8 @@ func TestViews(t *testing.T) {
 	r := plain(t)
 	r.L.SetGlobal("v", &lua.LUserData{Value: &flock{}, Metatable: lua.LNil})
 	r.expect("table.insert(v, 2) table.insert(v, 1, 3) table.insert(v, 1) table.insert(v, 9) print(table.concat(v, ','))", "3,2,1,9")
-	r.expect("table.sort(v) print(table.remove(v), table.remove(v, 1), table.remove(v, 7), table.unpack(v))", "9\t1\tnil\t2\t3")
+	r.expect("table.sort(v) print(table.remove(v), table.remove(v, 1), table.remove(v, 7), table.unpack(v))",
+		"9\t1\tnil\t2\t3")
 	r.expect("for i, x in ipairs(v) do io.write(i, x) end for i, x in pairs(v) do io.write(i, x) end", "12231223")
 	r.expect("print(table.getn(v), table.maxn(v), next(v, 1))", "2\t2\t2\t3")
 	r.expectError("table.insert(v, 9, 1)", "position out of bounds")

@@ -54,7 +54,8 @@ func TestEveryDoorObeysThePolicy(t *testing.T) {
 	r.write("../outside.lua", "return 'secret'")
 	r.write(".hidden.lua", "return 'secret'")
 	r.write("old.txt", "old")
-	for _, door := range []string{"assert(io.open(path))", "io.lines(path)", "io.input(path)", "dofile(path)", "assert(loadfile(path))"} {
+	for _, door := range []string{"assert(io.open(path))", "io.lines(path)", "io.input(path)", "dofile(path)",
+		"assert(loadfile(path))"} {
 		r.expectError("path = '../outside.lua' "+door, "allow it with --allow")
 		r.expectError("path = '.hidden.lua' "+door, "hidden")
 	}
@@ -65,5 +66,6 @@ func TestEveryDoorObeysThePolicy(t *testing.T) {
 		r.expectError("path = 'old.txt' "+door, "--overwrite")
 	}
 	r.expectError("assert(io.open('old.txt', 'r+'))", "--overwrite")
-	r.expect("print(io.open('old.txt'):write('new')) print(io.open('old.txt'):read('*a'))", "nil\tthe file is not open for writing\t1\nold")
+	r.expect("print(io.open('old.txt'):write('new')) print(io.open('old.txt'):read('*a'))",
+		"nil\tthe file is not open for writing\t1\nold")
 }

@@ -56,7 +56,8 @@ func TestEveryLimitStopsEveryLoop(t *testing.T) {
 func TestStopMessages(t *testing.T) {
 	limited(t, sandbox.Limits{MaxInstructions: 1000}).expectError("\nwhile true do end",
 		"test.lua:2: limit of 1000 instructions reached (raise it with --max-instructions)")
-	limited(t, sandbox.Limits{Timeout: time.Millisecond}).expectError("while true do end", "time limit of 1ms reached (raise it with --timeout)")
+	limited(t, sandbox.Limits{Timeout: time.Millisecond}).expectError("while true do end",
+		"time limit of 1ms reached (raise it with --timeout)")
 	plain(t).expectError("pcall(string.rep, 'x', 1e10)", "memory limit of 1 GiB reached (raise it with --max-memory)")
 }
 
@@ -148,7 +149,8 @@ func TestBlockedReadStopsAndLosesNothing(t *testing.T) {
 
 func TestDepthLimits(t *testing.T) {
 	r := plain(t)
-	r.expect("local function sum(n) if n == 0 then return 0 end return n + sum(n - 1) end print(sum(10000))", "50005000")
+	r.expect("local function sum(n) if n == 0 then return 0 end return n + sum(n - 1) end print(sum(10000))",
+		"50005000")
 	for _, source := range []string{
 		"local function f() f() end f()",
 		"local function f() coroutine.wrap(f)() end f()",

@@ -53,7 +53,8 @@ func compareWithLua(t *testing.T, programs []string) {
 		for i, program := range batch {
 			if gots[i] != wants[i] {
 				t.Errorf("%s\n%s", program, firstDifference(gots[i], wants[i]))
-				if failures++; failures == 8 {
+				failures++
+				if failures == 8 {
 					t.FailNow()
 				}
 			}
@@ -132,18 +133,23 @@ func randomPatternCalls(d dice) string {
 	item = func() string {
 		switch d.IntN(12) {
 		case 0:
-			return "[" + d.pick("", "^") + d.several(1, 4, "", func() string { return d.word("a b a-z 0-9 %w %s %D - _ ] ^ %] %- % . (") }) + "]" + d.pick("", "*", "+", "-", "?")
+			return "[" + d.pick("", "^") + d.several(1, 4, "",
+				func() string { return d.word("a b a-z 0-9 %w %s %D - _ ] ^ %] %- % . (") }) + "]" + d.pick("", "*",
+				"+", "-", "?")
 		case 1, 2:
 			return "(" + d.several(0, 2, "", item) + ")"
 		case 3:
 			return d.word("%b() %baa %f[%w] %f[%W] %f[%z] %1 %2 %0 ^ $ ( ) [ % %f %b * - ?")
 		default:
-			return d.word("a a b 1 . . %a %d %s %w %p %l %u %c %x %z %A %S %W %. %- %% %( %e") + d.pick("", "", "*", "+", "-", "?")
+			return d.word("a a b 1 . . %a %d %s %w %p %l %u %c %x %z %A %S %W %. %- %% %( %e") + d.pick("", "", "*",
+				"+", "-", "?")
 		}
 	}
 	pattern := d.pick("", "", "", "^") + d.several(0, 4, "", item) + d.pick("", "", "", "$")
-	replacement := d.pick(`"x"`, `"<%0>"`, `"%1%1"`, `"%2"`, `"%%%-"`, `""`, "5", `"%"`, `{a = "A", b = false, ["1"] = 0.5, [1] = "one"}`,
-		`function(a, b) return b end`, `function(...) return select("#", ...) end`, `function() return {} end`, "string.upper")
+	replacement := d.pick(`"x"`, `"<%0>"`, `"%1%1"`, `"%2"`, `"%%%-"`, `""`, "5", `"%"`,
+		`{a = "A", b = false, ["1"] = 0.5, [1] = "one"}`,
+		`function(a, b) return b end`, `function(...) return select("#", ...) end`, `function() return {} end`,
+		"string.upper")
 	return fmt.Sprintf(`local s, p, i = "%s", "%s", %d
 		local function show(...) for i = 1, select("#", ...) do io.write(("%%q "):format(tostring((select(i, ...))))) end print() end
 		show(pcall(string.find, s, p)) show(pcall(string.find, s, p, i, %s)) show(pcall(string.match, s, p, i))
@@ -166,27 +172,35 @@ func randomFormatCalls(d dice) string {
 	}
 	return d.several(4, 4, "\n", func() string {
 		verb := d.word("d d i u o x X c e E f f f g g g G s s q %% y")
-		spec := d.several(0, 3, "", func() string { return d.pick("-", "+", " ", "#", "0") }) + d.pick("", "", "1", "7", "24") + d.pick("", "", ".", ".0", ".1", ".3", ".14", ".30", ".100")
+		spec := d.several(0, 3, "", func() string { return d.pick("-", "+", " ", "#", "0") }) + d.pick("", "", "1", "7",
+			"24") + d.pick("", "", ".", ".0", ".1", ".3", ".14", ".30", ".100")
 		value := number()
 		if verb == "c" {
 			value = fmt.Sprint(d.IntN(128))
 		} else if d.IntN(8) == 0 {
 			value = d.pick(`"12"`, `"héllo"`, `"a\0b"`, `"\"\\\n\r"`, `" 0x1F "`, "nil", "{}", `""`)
 		}
-		numeral := d.several(1, 4, "", func() string { return d.pick("1", "07", "0x", "f", ".", "e", "E", "p", "-", "+", " ", "_", "5", `\t`) })
-		return fmt.Sprintf(`print(pcall(string.format, "[%%%s%s]", %s)) print(%s, %s .. "", tonumber("%s"))`, spec, verb, value, number(), number(), numeral)
+		numeral := d.several(1, 4, "", func() string {
+			return d.pick("1", "07", "0x", "f", ".", "e", "E", "p", "-", "+",
+				" ", "_", "5", `\t`)
+		})
+		return fmt.Sprintf(`print(pcall(string.format, "[%%%s%s]", %s)) print(%s, %s .. "", tonumber("%s"))`, spec,
+			verb, value, number(), number(), numeral)
 	})
 }
 
 func randomTableCalls(d dice) string {
-	return "local t = {" + d.several(0, 40, ",", func() string { return fmt.Sprint(d.IntN(50)) }) + "}\n" + d.several(3, 10, "\n", func() string {
-		position := fmt.Sprintf("%d %% (#t + 1)", d.IntN(50))
-		return d.pick(
-			"table.insert(t, 7)", "table.insert(t, 1 + "+position+", 8)", "print(table.remove(t))", "print(table.remove(t, "+position+"))",
-			"t[#t] = nil", "t[#t + 1] = 9", "table.sort(t)", "table.sort(t, function(a, b) io.write(a, '<', b, ' ') return a % 5 < b % 5 end)",
-			"print(unpack(t, "+position+"))", "print(pcall(table.concat, t, 0.5, "+position+", 3))",
-		) + " print(#t, table.maxn(t), table.concat(t, ' '))"
-	})
+	return "local t = {" + d.several(0, 40, ",", func() string { return fmt.Sprint(d.IntN(50)) }) + "}\n" + d.several(3,
+		10, "\n", func() string {
+			position := fmt.Sprintf("%d %% (#t + 1)", d.IntN(50))
+			return d.pick(
+				"table.insert(t, 7)", "table.insert(t, 1 + "+position+", 8)", "print(table.remove(t))",
+				"print(table.remove(t, "+position+"))",
+				"t[#t] = nil", "t[#t + 1] = 9", "table.sort(t)",
+				"table.sort(t, function(a, b) io.write(a, '<', b, ' ') return a % 5 < b % 5 end)",
+				"print(unpack(t, "+position+"))", "print(pcall(table.concat, t, 0.5, "+position+", 3))",
+			) + " print(#t, table.maxn(t), table.concat(t, ' '))"
+		})
 }
 
 // randomPowers shows fewer digits of log10, since C's is not correctly rounded.
@@ -197,7 +211,10 @@ func randomPowers(d dice) string {
 
 // randomDamage changes one word of a program, and only compiles it.
 func randomDamage(d dice) string {
-	words := strings.Split(strings.ReplaceAll(strings.TrimPrefix(randomProgram(d), programPrelude), "'a b'", "'ab'"), " ")
-	words[d.IntN(len(words))] = d.pick("", "", "end", "(", ")", "{", "}", "=", ",", "x", "1", "1x", "..", "...", "[[", "break", "return", "local", "function", "goto", "!", ":", "--[==[")
-	return fmt.Sprintf("print(select(2, loadstring([===[%s]===], '=damaged')))", strings.ReplaceAll(strings.Join(words, " "), ";", " "))
+	words := strings.Split(strings.ReplaceAll(strings.TrimPrefix(randomProgram(d), programPrelude), "'a b'", "'ab'"),
+		" ")
+	words[d.IntN(len(words))] = d.pick("", "", "end", "(", ")", "{", "}", "=", ",", "x", "1", "1x", "..", "...", "[[",
+		"break", "return", "local", "function", "goto", "!", ":", "--[==[")
+	return fmt.Sprintf("print(select(2, loadstring([===[%s]===], '=damaged')))",
+		strings.ReplaceAll(strings.Join(words, " "), ";", " "))
 }

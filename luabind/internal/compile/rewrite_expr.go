@@ -3,10 +3,10 @@ package compile
 import (
 	"strconv"
 
-	"simrepl/luabind/internal/number"
-
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
+
+	"simrepl/luabind/internal/number"
 )
 
 // constantName is a global that no script can spell. It stands for a constant

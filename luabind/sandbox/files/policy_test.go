@@ -23,7 +23,8 @@ func must(t *testing.T, err error) {
 // Each file holds its own name.
 func setUp(t *testing.T, options files.Options) *files.Policy {
 	top := t.TempDir()
-	for _, name := range []string{"work/birds.txt", "work/run.sh", "work/.env", "work/.git/log.txt", "work/sub/pigs.txt", "work2/secret.txt"} {
+	for _, name := range []string{"work/birds.txt", "work/run.sh", "work/.env", "work/.git/log.txt",
+		"work/sub/pigs.txt", "work2/secret.txt"} {
 		must(t, os.MkdirAll(filepath.Join(top, filepath.Dir(name)), 0o777))
 		must(t, os.WriteFile(filepath.Join(top, name), []byte(filepath.Base(name)), 0o600))
 	}
@@ -81,7 +82,8 @@ func TestReading(t *testing.T) {
 	} {
 		expectRead(t, p, path, want)
 	}
-	if got := read(p, "sub/../birds.txt") + read(p, p.Abs("sub/pigs.txt")) + read(p, "env"); got != "birds.txtpigs.txtenv: no such file" {
+	if got := read(p, "sub/../birds.txt") + read(p, p.Abs("sub/pigs.txt")) + read(p,
+		"env"); got != "birds.txtpigs.txtenv: no such file" {
 		t.Errorf("got %q", got)
 	}
 	p.Grant(".env")
@@ -143,7 +145,8 @@ func TestWriting(t *testing.T) {
 	asked, answer = 0, true
 	must(t, p.CheckWrite("birds.txt"))
 	broken := errors.New("broken")
-	if err := p.Write("birds.txt", func(w io.Writer) error { return errors.Join(fresh(w), broken) }); !errors.Is(err, broken) {
+	if err := p.Write("birds.txt", func(w io.Writer) error { return errors.Join(fresh(w), broken) }); !errors.Is(err,
+		broken) {
 		t.Errorf("got %v", err)
 	}
 	if got := read(p, "birds.txt"); got != "birds.txt" {

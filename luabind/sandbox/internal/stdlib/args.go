@@ -3,10 +3,9 @@ package stdlib
 import (
 	"math"
 
-	"simrepl/luabind/internal/vm"
-	"simrepl/luabind/sandbox/internal/run"
-
 	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/luabind/sandbox/internal/run"
 )
 
 // These checks are not sim/param's, because Lua's own functions must coerce and
@@ -103,19 +102,4 @@ func optString(L *lua.LState, n int, absent string) string {
 		return absent
 	}
 	return argString(L, n)
-}
-
-// makeRoom checks that a function may return count more values, and grows the
-// stack for them in one step.
-func makeRoom(L *lua.LState, count int, problem string) {
-	const mostResults, few = 250_000, 100
-	if count > mostResults {
-		run.Fail(L, "%s", problem)
-	}
-	if count > few {
-		vm.Spend(L, count)
-		top := L.GetTop()
-		L.SetTop(top + count)
-		L.SetTop(top)
-	}
 }

@@ -3,12 +3,12 @@ package stdlib
 import (
 	"strings"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"simrepl/luabind/internal/limit"
 	"simrepl/luabind/internal/number"
 	"simrepl/luabind/internal/vm"
 	"simrepl/luabind/sandbox/internal/run"
-
-	lua "github.com/yuin/gopher-lua"
 )
 
 func (lib *Library) openBase() {

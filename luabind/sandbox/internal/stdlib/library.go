@@ -11,6 +11,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"simrepl/luabind/internal/vm"
 	"simrepl/luabind/sandbox/files"
 	"simrepl/luabind/sandbox/internal/run"
 )
@@ -73,4 +74,19 @@ func (lib *Library) open(name string, list functions) *lua.LTable {
 	lib.state.Globals.RawSetString(name, table)
 	lib.loaded[name] = table
 	return table
+}
+
+// growStack checks that a function may return count more values, and grows the
+// stack for them in one step.
+func growStack(L *lua.LState, count int, problem string) {
+	const mostResults, few = 250_000, 100
+	if count > mostResults {
+		run.Fail(L, "%s", problem)
+	}
+	if count > few {
+		vm.Spend(L, count)
+		top := L.GetTop()
+		L.SetTop(top + count)
+		L.SetTop(top)
+	}
 }

@@ -4,10 +4,10 @@ import (
 	"math"
 	"math/rand/v2"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"simrepl/luabind/internal/number"
 	"simrepl/luabind/sandbox/internal/run"
-
-	lua "github.com/yuin/gopher-lua"
 )
 
 func (lib *Library) openMath() {

@@ -3,9 +3,9 @@ package stdlib
 import (
 	"time"
 
-	"simrepl/luabind/sandbox/internal/run"
-
 	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/luabind/sandbox/internal/run"
 )
 
 func (lib *Library) openOS() {

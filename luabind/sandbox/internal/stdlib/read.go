@@ -77,7 +77,7 @@ func lines(L *lua.LState, f *stream, closeAtEnd bool) int {
 // and asks for more. It returns lua.LNil if the file had already ended.
 func (f *stream) collect(L *lua.LState, take func(next []byte) (n int, more bool)) (lua.LValue, error) {
 	out := run.NewBuffer(L, 0)
-	for more := true; more; {
+	for {
 		next, err := f.peek()
 		switch {
 		case errors.Is(err, io.EOF) && len(out.Bytes) > 0:
@@ -87,14 +87,15 @@ func (f *stream) collect(L *lua.LState, take func(next []byte) (n int, more bool
 		case err != nil:
 			return nil, err
 		}
-		var n int
-		n, more = take(next)
+		n, more := take(next)
 		out.AddBytes(next[:n])
 		if _, err := f.reader.Discard(n); err != nil {
 			return nil, err
 		}
+		if !more {
+			return out.Finish(), nil
+		}
 	}
-	return out.Finish(), nil
 }
 
 func (f *stream) readBytes(L *lua.LState, count int) (lua.LValue, error) {

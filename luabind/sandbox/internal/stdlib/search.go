@@ -3,11 +3,11 @@ package stdlib
 import (
 	"strings"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"simrepl/luabind/internal/vm"
 	"simrepl/luabind/sandbox/internal/run"
 	"simrepl/luabind/sandbox/internal/stdlib/pattern"
-
-	lua "github.com/yuin/gopher-lua"
 )
 
 // A search is a pattern.Matcher that raises its errors and gives captures as Lua values.

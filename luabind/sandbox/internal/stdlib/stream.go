@@ -9,9 +9,9 @@ import (
 	"os"
 	"time"
 
-	"simrepl/luabind/sandbox/files"
-
 	lua "github.com/yuin/gopher-lua"
+
+	"simrepl/luabind/sandbox/files"
 )
 
 // A stream is an open file or a standard stream.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"simrepl/luabind/internal/vm"
 	"simrepl/luabind/sandbox/internal/run"
 	"simrepl/luabind/sandbox/internal/stdlib/printf"
-
-	lua "github.com/yuin/gopher-lua"
 )
 
 func (lib *Library) openString() {
@@ -64,7 +64,7 @@ func stringByte(L *lua.LState) int {
 	text := argString(L, 1)
 	first := fromStart(optInt(L, 2, 1), text)
 	text = substring(text, first, optInt(L, 3, first))
-	makeRoom(L, len(text), "stack overflow (string slice too long)")
+	growStack(L, len(text), "stack overflow (string slice too long)")
 	for i := range len(text) {
 		L.Push(lua.LNumber(text[i]))
 	}

@@ -3,10 +3,10 @@ package stdlib
 import (
 	"math"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"simrepl/luabind/internal/vm"
 	"simrepl/luabind/sandbox/internal/run"
-
-	lua "github.com/yuin/gopher-lua"
 )
 
 // A View is the Value of a userdata that pairs, ipairs, next, unpack and the
@@ -120,7 +120,7 @@ func tableUnpack(L *lua.LState) int {
 	first := optInt(L, 2, 1)
 	last := optInt(L, 3, list.Len(L))
 	count := max(0, last-first+1)
-	makeRoom(L, count, "too many results to unpack")
+	growStack(L, count, "too many results to unpack")
 	for i := first; i <= last; i++ {
 		L.Push(item(L, list, i))
 	}

@@ -27,7 +27,8 @@ func FuzzFind(f *testing.F) {
 			return
 		}
 		for i := range max(1, m.Count()) {
-			if c, err := m.Capture(i); err == nil && (c.Start < m.Start || c.Start > c.End || c.End > m.End || m.End > len(subject)) {
+			if c, err := m.Capture(i); err == nil &&
+				(c.Start < m.Start || c.Start > c.End || c.End > m.End || m.End > len(subject)) {
 				t.Errorf("capture %d is %+v, in a match from %d to %d", i, c, m.Start, m.End)
 			}
 		}

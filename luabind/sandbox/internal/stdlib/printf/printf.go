@@ -91,25 +91,20 @@ func truncate(x float64) int64 {
 	return math.MinInt64
 }
 
+var bases = [...]int{'o': 8, 'u': 10, 'x': 16, 'X': 16}
+
 func (s Spec) appendUnsigned(out []byte, x float64) []byte {
 	n := uint64(truncate(x))
 	if x >= 1<<63 {
 		n = uint64(truncate(x-1<<63)) ^ 1<<63
 	}
-	var prefix, digits string
-	switch s.Verb {
-	case 'u':
-		digits = s.digits(n, 10)
-	case 'o':
-		digits = s.digits(n, 8)
-		if s.has('#') && !strings.HasPrefix(digits, "0") {
-			digits = "0" + digits
-		}
-	default:
-		digits = s.inCase(s.digits(n, 16))
-		if s.has('#') && n != 0 {
-			prefix = s.inCase("0x")
-		}
+	var prefix string
+	digits := s.inCase(s.digits(n, bases[s.Verb]))
+	switch {
+	case s.has('#') && s.Verb == 'o' && !strings.HasPrefix(digits, "0"):
+		digits = "0" + digits
+	case s.has('#') && bases[s.Verb] == 16 && n != 0:
+		prefix = s.inCase("0x")
 	}
 	return s.pad(out, prefix, digits, s.precision < 0)
 }
