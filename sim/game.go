@@ -48,8 +48,8 @@ type Game struct {
 
 	// Start does time 0.
 	Start func(s *Step)
-	// Resume is called before each step, while the time is still that of the last.
-	// It catches up with any edits that were made since.
+	// Resume catches up with what users may have changed since the last step, before
+	// the time moves on. If they have changed nothing, it must do nothing.
 	Resume func(s *Step)
 	// Step does one step, after the time has moved on.
 	Step func(s *Step)

@@ -70,16 +70,14 @@ func (w *World) step(changed bool) bool {
 	switch {
 	case !s.started:
 		w.start()
-		if w.recorder.dirty {
-			w.settle()
-		}
+		w.settle()
 		if !w.Done() {
-			w.advance()
+			w.advance(true)
 		}
 	case changed && s.outcome == "" && w.game.Outcome(s) != "":
 		w.finishIfDone() // the change left nothing to do, so no time passes
 	default:
-		w.advance()
+		w.advance(changed)
 	}
 	s.phase = idle
 	changed = w.recorder.dirty
@@ -105,12 +103,12 @@ func (w *World) start() {
 }
 
 // advance does the step from one time to the next.
-func (w *World) advance() {
+func (w *World) advance(changed bool) {
 	s, g := w.now, w.game
 	s.phase = opening
 	s.outcome = ""
 	s.Work(1)
-	if g.Resume != nil {
+	if changed && g.Resume != nil {
 		g.Resume(s)
 	}
 	s.time++
@@ -189,7 +187,7 @@ func (w *World) replay(c *config, tick int) {
 	if !s.started {
 		w.start()
 	}
-	for s.tick() < tick {
-		w.advance()
+	for first := true; s.tick() < tick; first = false {
+		w.advance(first)
 	}
 }

@@ -68,11 +68,11 @@ func firstObstacleHit(s *sim.Step, id int) (geom.Point, bool) {
 		return firstHitAmong(s, id, points)
 	}
 	r := ricks.At(s, id)
-	here := boards.At(s, r.board.id(s))
-	if !here.strips.meet(stripsOf(r.square())) {
+	here := r.board.id(s)
+	if !terrains.At(s, here).obstacles.meet(stripsOf(r.square())) {
 		return geom.Point{}, false
 	}
-	return here.obstacles.firstHit(s, id)
+	return boards.At(s, here).obstacles.firstHit(s, id)
 }
 
 // firstHit is firstObstacleHit under the built-in rules, by which no point outside a Rick's square is hit.

@@ -42,7 +42,7 @@ var Game = sim.MustDefine(&sim.Game{
 	Name:   "ricks",
 	Doc:    "the Rickverse: Ricks cross boards through portals until the Council catches them",
 	Bodies: []*sim.BodyKind{Board: boardKind(), Rick: rickKind()},
-	Stores: []sim.AnyStore{boards, ricks, caught, awaited, resolved, visitors, uses},
+	Stores: []sim.AnyStore{boards, terrains, ricks, caught, awaited, resolved, visitors, uses},
 	Files:  []*sim.File{boardsFile(), ricksFile()},
 	Rules: []*sim.Rule{
 		width, height, maxSteps, captureFactor,
@@ -65,17 +65,22 @@ var Game = sim.MustDefine(&sim.Game{
 })
 
 var (
-	boards = sim.NewColumn(Board, board{gravity: 1, obstacles: new(obstacleList)})
-	ricks  = sim.NewColumn(Rick, rick{}).OnAssign(noteMoved)
-	caught = sim.NewRows[int32]() // in the order of capture
+	boards   = sim.NewColumn(Board, board{obstacles: new(obstacleList)})
+	terrains = sim.NewColumn(Board, terrain{gravity: 1})
+	ricks    = sim.NewColumn(Rick, rick{}).OnAssign(noteMoved)
+	caught   = sim.NewRows[int32]() // in the order of capture
 )
 
 type board struct {
-	gravity   float64
 	portal    geom.Point
 	edges     [4]link
 	obstacles *obstacleList
-	strips    strips // the obstacles', kept at hand
+}
+
+// A terrain is the part of a board that every step reads, kept small so that it stays in the processor's cache.
+type terrain struct {
+	gravity   float64
+	obstacles strips
 }
 
 type rick struct {
@@ -95,10 +100,10 @@ func boardKind() *sim.BodyKind {
 		Prepare: func(s *sim.Step, id int, name any) (any, error) { return name, checkBoardName(s, id, name.(string)) },
 		Set:     func(s *sim.Step, id int, name any) { renameBoard(s, id, name.(string)) },
 	}
-	gravity := boards.Field(param.Param{
+	gravity := terrains.Field(param.Param{
 		Name: "gravity", Type: param.Number, Positive: true, Optional: true, Plain: true, Aliases: []string{"g"},
 		Doc: "divides the speed of a Rick who moves here; 1 if left out",
-	}, func(b *board) *float64 { return &b.gravity })
+	}, func(t *terrain) *float64 { return &t.gravity })
 	portal := &sim.Field{
 		Param: param.Param{Name: "portal", Type: param.Point, Doc: "where Ricks arrive"},
 		Get:   func(s *sim.Step, id int) any { return boards.At(s, id).portal },
@@ -145,9 +150,9 @@ func obstaclesField() *sim.Field {
 		},
 		Prepare: func(_ *sim.Step, _ int, points any) (any, error) { return newObstacleList(points.([]geom.Point)) },
 		Set: func(s *sim.Step, id int, prepared any) {
-			list, b := prepared.(*obstacleList), boards.Edit(s, id)
-			b.obstacles = list
-			b.strips = list.strips
+			list := prepared.(*obstacleList)
+			boards.Edit(s, id).obstacles = list
+			terrains.Edit(s, id).obstacles = list.strips
 			s.Retain(list.cost)
 		},
 	}

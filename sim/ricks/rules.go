@@ -28,7 +28,7 @@ var move = sim.NewAction(sim.Function{
 }, func(s *sim.Step, id int) {
 	noteMoved(s, id)
 	r := ricks.Edit(s, id)
-	gravity := boards.At(s, r.board.id(s)).gravity
+	gravity := terrains.At(s, r.board.id(s)).gravity
 	at := geom.Point{X: truncate(r.at.X + r.velocity.X/gravity), Y: truncate(r.at.Y + r.velocity.Y/gravity)}
 	if sim.NearLimit(at) {
 		s.CheckRange(Rick, id, "position", at)

@@ -33,7 +33,7 @@ func locate(b sim.Body) scene.Spot {
 		Color: boardColor(int(r.home.lookUp(s))),
 	}
 	if spot.Panel >= 0 {
-		spot.Speed = r.velocity.Length() / boards.At(s, spot.Panel).gravity
+		spot.Speed = r.velocity.Length() / terrains.At(s, spot.Panel).gravity
 	}
 	return spot
 }
@@ -73,8 +73,8 @@ func paintBoard(b sim.Body, s *scene.Scene) {
 		Title: b.Name(), Color: color,
 		Right: sign(right), Up: sign(up), Left: sign(left), Down: sign(down),
 	}
-	if board.gravity != 1 {
-		panel.Note = "gravity " + decimal.Plain(board.gravity)
+	if gravity := terrains.At(now, b.ID()).gravity; gravity != 1 {
+		panel.Note = "gravity " + decimal.Plain(gravity)
 	}
 	s.AddPanel(panel)
 	s.Add(scene.Ground, scene.Shape{

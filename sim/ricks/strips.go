@@ -6,13 +6,17 @@ import (
 	"simrepl/sim/geom"
 )
 
-// strips has a bit, on each axis, for the strips of the board that something is
-// in. Strips far apart share a bit. Two things can touch only if they share a bit
-// on both axes, which in most steps spares looking at obstacles and other Ricks.
-type strips struct{ x, y uint64 }
+// strips has a bit, in each of three directions, for the strips of the board that
+// something is in. Strips far apart share a bit. Two things can touch only if they share
+// a bit in every direction, which in most steps spares looking at obstacles and other Ricks.
+type strips struct{ x, y, diagonal uint64 }
 
 func stripsOf(b geom.Box) strips {
-	return strips{x: stripBits(b.Min.X, b.Max.X), y: stripBits(b.Min.Y, b.Max.Y)}
+	return strips{
+		x:        stripBits(b.Min.X, b.Max.X),
+		y:        stripBits(b.Min.Y, b.Max.Y),
+		diagonal: stripBits(b.Min.X+b.Min.Y, b.Max.X+b.Max.Y),
+	}
 }
 
 func stripBits(from, to float64) uint64 {
@@ -21,6 +25,10 @@ func stripBits(from, to float64) uint64 {
 	return bits.RotateLeft64(2<<uint64(last-first)-1, int(first&63))
 }
 
-func (s strips) meet(other strips) bool { return min(s.x&other.x, s.y&other.y) != 0 }
+func (s strips) meet(other strips) bool {
+	return min(s.x&other.x, s.y&other.y, s.diagonal&other.diagonal) != 0
+}
 
-func (s strips) with(other strips) strips { return strips{x: s.x | other.x, y: s.y | other.y} }
+func (s strips) with(other strips) strips {
+	return strips{x: s.x | other.x, y: s.y | other.y, diagonal: s.diagonal | other.diagonal}
+}

@@ -126,7 +126,7 @@ func (t *text) board(id int) {
 	b := boards.At(t.s, id)
 	t.add("Board ", t.s.Name(Board, id), ": Portal location: ")
 	t.point(b.portal, ",", decimal.AppendPlain)
-	t.add(", Gravity: ", decimal.Plain(b.gravity), "\n\tObstacles at: [")
+	t.add(", Gravity: ", decimal.Plain(terrains.At(t.s, id).gravity), "\n\tObstacles at: [")
 	for i, p := range b.obstacles.points {
 		if i > 0 {
 			t.add(", ")
