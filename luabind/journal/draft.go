@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"errors"
 	"strings"
 
 	"simrepl/luabind/sandbox"
@@ -24,7 +25,7 @@ func (j *Journal) Extend(d *Draft, line string) (unfinished bool) {
 	// long one, which was pasted, that would take quadratic time.
 	const short = 4 << 10
 	d.text.WriteString(line + "\n")
-	if d.text.Len() > short && j.isOpen(d, line) {
+	if d.text.Len() > short && d.isOpen(line) {
 		return true
 	}
 	_, err := j.compile(expandEquals(d.String()))
@@ -32,23 +33,23 @@ func (j *Journal) Extend(d *Draft, line string) (unfinished bool) {
 }
 
 // isOpen reports whether d, with its latest line, ends inside a block, bracket, string or comment.
-func (j *Journal) isOpen(d *Draft, line string) bool {
+func (d *Draft) isOpen(line string) bool {
 	if d.inLongString && !strings.Contains(line, "]]") && !strings.Contains(line, "=]") {
 		return true
 	}
 	start := d.scanned
-	for _, token := range syntax.Tokens(d.text.String()[start:]) {
+	scanner := syntax.NewScanner(d.text.String()[start:])
+	for {
+		token, err := scanner.Scan()
+		if fault, ok := errors.AsType[*syntax.Error](err); ok {
+			d.inLongString = fault.Unfinished && !strings.HasSuffix(line, `\`) // which continues a quoted string
+			return fault.Unfinished
+		}
+		d.inLongString = false
 		d.depth += nesting(token)
 		d.scanned = start + token.End()
-	}
-	d.inLongString = false
-	// What follows the last token is comments, or the start of a token that is unfinished or malformed.
-	if rest := d.text.String()[d.scanned:]; strings.TrimSpace(rest) != "" {
-		if _, err := j.compile(rest); err != nil {
-			d.inLongString = sandbox.Unfinished(err) && !strings.HasSuffix(line, `\`)
-			return sandbox.Unfinished(err)
+		if token.Kind == syntax.EOF {
+			return d.depth > 0
 		}
 	}
-	d.scanned = d.text.Len()
-	return d.depth > 0
 }
