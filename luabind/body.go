@@ -2,7 +2,6 @@ package luabind
 
 import (
 	"fmt"
-	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -15,7 +14,7 @@ import (
 // A body is a sim.Body in Lua. Each has one, so that it works as a table key.
 type body struct {
 	instance
-	sim.Body
+	body    sim.Body
 	earlier *body // one that had this id in a future that was discarded or rewound
 }
 
@@ -26,7 +25,7 @@ func (w *world) body(b sim.Body) lua.LValue {
 	}
 	latest := w.bodies[kind][id]
 	for known := latest; known != nil; known = known.earlier {
-		if known.Body == b {
+		if known.body == b {
 			return &known.userdata
 		}
 	}
@@ -34,18 +33,16 @@ func (w *world) body(b sim.Body) lua.LValue {
 	if latest != nil {
 		latest.earlier = nil
 	}
-	wrapped := &body{instance: instance{of: w.api.bodies[kind]}, Body: b, earlier: latest}
+	wrapped := &body{instance: instance{of: w.api.bodies[kind]}, body: b, earlier: latest}
 	w.bodies[kind][id] = wrapped
-	return wrapped.bind(w.r, wrapped)
+	return w.r.bind(b.TypeName(), wrapped)
 }
 
-func (b *body) Remove(L *lua.LState, at int) lua.LValue { return b.instance.Remove(L, at) }
-
-func (b *body) text(*lua.LState) string { return b.String() }
+func (b *body) text(*lua.LState) string { return b.body.String() }
 
 func (b *body) equals(other object) bool {
 	twin, ok := other.(*body)
-	return ok && twin.Body == b.Body
+	return ok && twin.body == b.body
 }
 
 func (b *body) hint(string) string {
@@ -53,38 +50,40 @@ func (b *body) hint(string) string {
 }
 
 func (b *body) valid(L *lua.LState) sim.Body {
-	if !b.Valid() {
-		raise(L, b.Check())
-	}
-	return b.Body
+	raise(L, b.body.Check())
+	return b.body
 }
 
 // Get and assign take numbers straight to their field, since rules spend their time there.
 func (b *body) Get(L *lua.LState, key lua.LValue) lua.LValue {
-	if m := b.of.member(L, b, key); m.field != nil && m.field.IsNumber() {
-		return lua.LNumber(m.field.Number(b.valid(L)))
+	name, _ := key.(lua.LString)
+	if m := b.of.find(string(name)); m != nil && m.field != nil && m.field.IsNumber() && b.body.Valid() {
+		return lua.LNumber(m.field.Number(b.body))
 	}
 	return b.instance.Get(L, key)
 }
 
 func (b *body) assign(L *lua.LState, key, value lua.LValue) {
+	name, _ := key.(lua.LString)
 	x, isNumber := value.(lua.LNumber)
-	if m := b.of.member(L, b, key); isNumber && m.field != nil && m.field.SetNumber != nil {
-		raise(L, m.field.AssignNumber(b.valid(L), float64(x)))
-		return
+	m := b.of.find(string(name))
+	if isNumber && m != nil && m.field != nil && m.field.SetNumber != nil && b.body.Valid() {
+		raise(L, m.field.AssignNumber(b.body, float64(x)))
+	} else {
+		b.instance.assign(L, key, value)
 	}
-	b.instance.assign(L, key, value)
 }
 
 func (c call) ownBody() sim.Body { return c.self.(*body).valid(c.L) }
 
 func bodyClass() *class {
 	of := &class{
-		name: "Body", variable: "body", doc: "One thing in a world, such as a pig. Its fields are live and checked.",
+		name: "Body", variable: "body", receiver: "body",
+		doc: "One thing in a world, such as a pig. Its fields are live and checked.",
 	}
-	return of.add("body", &member{
+	return of.add(&member{
 		name: "world", typ: "World", doc: "the world that it belongs to", example: "print(w.birds[1].world == w)",
-		get: func(c call) lua.LValue { return c.Wrap(c.self.(*body).World()) },
+		get: func(c call) lua.LValue { return c.Wrap(c.self.(*body).body.World()) },
 	}, &member{
 		name: "data", typ: "table", doc: "your own values, as in w.data", example: "w.birds[1].data.mass = 2.5",
 		get: func(c call) lua.LValue { return c.wrapData(c.ownBody().Data()) },
@@ -102,13 +101,14 @@ func bodyClass() *class {
 
 func kindClass(game *sim.Game, kind *sim.BodyKind, parent *class) *class {
 	of := &class{
-		name: words.Capitalize(kind.Name), variable: kind.Name, doc: sentence(kind.Doc), game: game, parent: parent,
+		name: words.Capitalize(kind.Name), variable: kind.Name, receiver: kind.Name,
+		doc: sentence(kind.Doc), game: game, parent: parent,
 	}
 	for _, field := range kind.Fields {
-		of.add(kind.Name, fieldMember(kind, field))
+		of.add(fieldMember(kind, field))
 	}
 	for _, method := range kind.Methods {
-		of.add(kind.Name, functionMember(method, method.Params[1:]))
+		of.add(functionMember(method, method.Params[1:]))
 	}
 	return of
 }
@@ -125,7 +125,7 @@ func fieldMember(kind *sim.BodyKind, field *sim.Field) *member {
 		m.set = func(c call, value lua.LValue) {
 			converted, err := toGo(value, field.Type)
 			if err != nil {
-				raise(c.L, fmt.Errorf("%s.%s: %w", kind.Name, field.Name, err))
+				raisef(c.L, "%s.%s: %w", kind.Name, field.Name, err)
 			}
 			raise(c.L, field.Assign(c.ownBody(), converted))
 		}
@@ -137,31 +137,26 @@ func fieldMember(kind *sim.BodyKind, field *sim.Field) *member {
 func (r *Runtime) fieldValue(b sim.Body, field *sim.Field) lua.LValue {
 	switch value := field.Value(b).(type) {
 	case geom.Point:
-		return r.newPoint(value, writeBack(b, field, func(a, b geom.Point) bool { return a == b }))
+		return r.newPoint(value, func(before, after geom.Point) error {
+			return writeBack(b, field, after, func(now geom.Point) bool { return now == before })
+		})
 	case []geom.Point:
-		list := &points{points: value, write: writeBack(b, field, slices.Equal[[]geom.Point])}
-		if field.Extend != nil {
-			list.owner = b
-			list.field = field
-		}
-		return list.bind(r, list)
+		return r.bind("list of points", &points{points: value, owner: b, field: field})
 	default:
 		return r.toLua(value)
 	}
 }
 
-// writeBack returns what carries a change of points that were read from a
-// field back to it, provided that the field has not changed meanwhile.
-func writeBack[T any](b sim.Body, field *sim.Field, same func(a, b T) bool) func(before, after T) error {
-	return func(before, after T) error {
-		if err := b.Check(); err != nil {
-			return err
-		}
-		if !same(field.Value(b).(T), before) {
-			return fmt.Errorf("%s.%s has changed since it was read: read it again", b.Kind().Name, field.Name)
-		}
-		return field.Assign(b, after)
+// writeBack assigns points that were read from a field and then changed,
+// provided that the field still holds what was read.
+func writeBack[T any](b sim.Body, field *sim.Field, changed T, wasRead func(now T) bool) error {
+	if err := b.Check(); err != nil {
+		return err
 	}
+	if !wasRead(field.Value(b).(T)) {
+		return fmt.Errorf("%s.%s has changed since it was read: read it again", b.Kind().Name, field.Name)
+	}
+	return field.Assign(b, changed)
 }
 
 // functionMember binds a built-in rule or a method. Params are those of f without any receiver.

@@ -20,35 +20,42 @@ type call struct {
 
 // function returns the Lua function of a member. It is made once, so that it equals itself.
 func (r *Runtime) function(m *member) *lua.LFunction {
-	if r.functions[m] == nil {
-		r.functions[m] = r.L.NewFunction(func(L *lua.LState) int {
-			c := call{Runtime: r, L: L, member: m}
-			if m.receiver != "" {
-				c.self = c.receiver()
-			}
-			c.checkArguments()
-			result := m.run(c)
-			if result == nil {
-				return 0
-			}
-			L.Push(result)
-			return 1
-		})
+	if m.function == nil {
+		m.function = r.L.NewFunction(call{Runtime: r, member: m}.perform)
 	}
-	return r.functions[m]
+	return m.function
 }
 
-func (c call) receiver() object {
-	self, m := objectOf(c.L.Get(1)), c.member
-	if instance, ok := self.(described); !ok || instance.class().find(m.name) != m {
-		c.failf("call it on a %s with a colon, as in %s:%s(...)", m.receiver, m.owner.variable, m.name)
+// value returns what reading the member gives.
+func (c call) value() lua.LValue {
+	if c.member.run != nil {
+		return c.function(c.member)
 	}
-	return self
+	return c.member.get(c)
+}
+
+// perform checks the receiver and the arguments, and runs the member.
+func (c call) perform(L *lua.LState) int {
+	c.L = L
+	if m := c.member; m.isMethod() {
+		self, ok := objectOf(L.Get(1)).(described)
+		if !ok || self.class().find(m.name) != m {
+			c.failf("call it on a %s with a colon, as in %s(...)", m.owner.receiver, m.path())
+		}
+		c.self = self
+	}
+	c.checkArguments()
+	result := c.member.run(c)
+	if result == nil {
+		return 0
+	}
+	L.Push(result)
+	return 1
 }
 
 // firstArg returns the place on Lua's stack of the first argument after any receiver.
 func (c call) firstArg() int {
-	if c.member.receiver != "" {
+	if c.self != nil {
 		return 2
 	}
 	return 1
@@ -80,30 +87,25 @@ func (c call) count(i, fallback int) int {
 
 func (c call) checkArguments() {
 	params := c.member.params
-	for i := range params {
-		if params[i].Name == "..." {
-			c.checkRest(&params[i], i)
+	for i, p := range params {
+		if p.Name == "..." {
+			for rest := i; rest < c.argCount(); rest++ {
+				p.Name = fmt.Sprintf("argument %d", rest+1)
+				c.checkArgument(p, rest)
+			}
 			return
 		}
 		if !c.member.checksItself {
-			c.checkArgument(&params[i], i)
+			c.checkArgument(p, i)
 		}
 	}
-	if c.argCount() > len(params) && c.arg(len(params)) != lua.LNil {
+	if c.arg(len(params)) != lua.LNil {
 		c.failf("got %s, want %d at most%s", words.Count(c.argCount(), "argument"), len(params), c.colonHint(0))
 	}
 }
 
-func (c call) checkRest(p *param.Param, first int) {
-	for i := first; i < c.argCount(); i++ {
-		numbered := *p
-		numbered.Name = fmt.Sprintf("argument %d", i+1)
-		c.checkArgument(&numbered, i)
-	}
-}
-
-func (c call) checkArgument(p *param.Param, i int) {
-	if _, err := accept[any](*p, nil, c.arg(i)); err != nil {
+func (c call) checkArgument(p param.Param, i int) {
+	if _, err := accept[any](p, nil, c.arg(i)); err != nil {
 		c.failf("%s: %w%s", p.Name, err, c.colonHint(i))
 	}
 }
@@ -111,8 +113,8 @@ func (c call) checkArgument(p *param.Param, i int) {
 // colonHint notices a module's function that was called as a method.
 func (c call) colonHint(i int) string {
 	module, ok := c.arg(i).(*lua.LTable)
-	if ok && i == 0 && module.RawGetString(c.member.name) == c.functions[c.member] {
-		return fmt.Sprintf(" (call it with a dot: %s.%s)", c.member.owner.variable, c.member.name)
+	if ok && i == 0 && module.RawGetString(c.member.name) == c.member.function {
+		return fmt.Sprintf(" (call it with a dot: %s)", c.member.path())
 	}
 	return ""
 }
@@ -124,6 +126,8 @@ func raise(L *lua.LState, err error) {
 	}
 }
 
+func raisef(L *lua.LState, format string, args ...any) { raise(L, fmt.Errorf(format, args...)) }
+
 // check is raise with the member's name before the error.
 func (c call) check(err error) {
 	if err != nil {
@@ -131,9 +135,7 @@ func (c call) check(err error) {
 	}
 }
 
-func (c call) failf(format string, args ...any) {
-	sandbox.Raise(c.L, fmt.Errorf("%s: %w", c.member.name, fmt.Errorf(format, args...)))
-}
+func (c call) failf(format string, args ...any) { raisef(c.L, c.member.name+": "+format, args...) }
 
 // callingBack runs Go code that may call a world's Lua code, and raises its error.
 func (c call) callingBack(do func() error) { raise(c.L, c.protect(c.L, do)) }

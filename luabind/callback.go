@@ -33,10 +33,9 @@ func (r *Runtime) protect(L *lua.LState, do func() error) (err error) {
 	if failure == nil {
 		return err
 	}
-	if step, ok := errors.AsType[*sim.StepError](err); ok {
-		if inLua, ok := errors.AsType[*sandbox.Error](failure); ok {
-			inLua.Note(step.Context())
-		}
+	step, inStep := errors.AsType[*sim.StepError](err)
+	if inLua, ok := errors.AsType[*sandbox.Error](failure); ok && inStep {
+		inLua.Note(step.Context())
 	}
 	return failure
 }
@@ -70,12 +69,10 @@ func (r *Runtime) invoke(w *sim.World, fn *lua.LFunction, first, second lua.LVal
 	return result, nil
 }
 
-var errOtherWorld = errors.New("a rule or handler cannot change another world " +
-	"(in a fork, w is still the original: use the world of the body or event, such as bird.world)")
-
 func (r *Runtime) guard(w *sim.World) error {
 	if r.running != nil && r.running != w {
-		return errOtherWorld
+		return errors.New("a rule or handler cannot change another world " +
+			"(in a fork, w is still the original: use the world of the body or event, such as bird.world)")
 	}
 	return nil
 }
@@ -121,16 +118,13 @@ func (r *Runtime) handler(fn *lua.LFunction) *sim.Handler {
 func (r *Runtime) phrase(fn *lua.LFunction) *sim.Phrase {
 	return &sim.Phrase{Handle: fn, Func: func(dst []byte, e sim.Event) ([]byte, error) {
 		result, err := r.invoke(e.World(), fn, r.newEvent(e), r.Wrap(e.World()))
-		switch text := result.(type) {
-		case lua.LString:
-			return append(dst, text...), nil
-		case lua.LNumber:
-			return append(dst, sandbox.FormatNumber(float64(text))...), nil
+		if err != nil || lua.LVIsFalse(result) {
+			return dst, err
 		}
-		if err == nil && lua.LVAsBool(result) {
-			err = fmt.Errorf("wording.%s (%s) returned the wrong value: got %s, want string or false",
-				e.Kind(), sandbox.Where(fn), sandbox.TypeName(result))
+		text, err := toText(result)
+		if err != nil {
+			err = fmt.Errorf("wording.%s (%s) returned the wrong value: %w or false", e.Kind(), sandbox.Where(fn), err)
 		}
-		return dst, err
+		return append(dst, text...), err
 	}}
 }

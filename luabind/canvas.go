@@ -33,8 +33,6 @@ type canvas struct {
 	regionNames []string // the keys of regions, sorted
 }
 
-func (*canvas) TypeName() string { return "canvas" }
-
 func (*canvas) text(*lua.LState) string { return "canvas" }
 
 // Overlay adds to a scene what the world's on.draw draws. It is a frames.Overlay, to be called inside Do.
@@ -55,7 +53,7 @@ func (r *Runtime) Overlay(w *sim.World, s *scene.Scene) error {
 	v.allowRegionsOf(w.Game())
 	v.regionNames = slices.Sorted(maps.Keys(v.regions))
 	defer func() { v.scene = nil }()
-	_, err := r.invoke(w, fn, v.bind(r, v), r.Wrap(w))
+	_, err := r.invoke(w, fn, r.bind("canvas", v), r.Wrap(w))
 	return err
 }
 
@@ -108,8 +106,8 @@ func canvasClass() *class {
 		`Every shape may have a color (a name such as "red", or "#rrggbb") ` +
 		"and, in Ricks, a board (every board if left out). " +
 		"A fill is a colour, or true for a tint of the shape's own."
-	of := &class{name: "Canvas", variable: "canvas", doc: doc}
-	return of.add("canvas", members...)
+	of := &class{name: "Canvas", variable: "canvas", receiver: "canvas", doc: doc}
+	return of.add(members...)
 }
 
 const everyPanel = -1

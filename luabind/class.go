@@ -1,7 +1,6 @@
 package luabind
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -14,10 +13,11 @@ import (
 	"simrepl/sim/words"
 )
 
-// A class describes a kind of Lua object, or a module.
+// A class describes a kind of Lua object, a module, or a table such as w.rules.
 type class struct {
 	name     string // its LuaCATS type
 	variable string // what the manual calls one: "w", "bird", "sim"
+	receiver string // the type name of its objects, if its functions are methods
 	doc      string
 	game     *sim.Game // whose sample world its examples run on; nil for any
 	parent   *class
@@ -26,21 +26,32 @@ type class struct {
 	recent [64]*member // a direct-mapped cache in front of the search
 }
 
-// A member is a field, if it has get, or else a function or method.
+// A member is a function or method, if it has run, or else a field.
 type member struct {
 	name, doc string
 	example   string // Lua, with a sample world in w
 	typ       string // the LuaCATS type of the field or result; "" if there is no result
+	owner     *class
 
-	get   func(c call) lua.LValue
-	set   func(c call, value lua.LValue) // nil if the field is read-only
-	field *sim.Field                     // of a body
+	get     func(c call) lua.LValue
+	set     func(c call, value lua.LValue) // nil if the field is read-only
+	field   *sim.Field                     // of a body
+	initial string                         // of a value rule: the handout's, in Lua
 
 	params       []param.Param           // checked before run is called; a last one named "..." repeats
 	checksItself bool                    // run checks them instead, in the same words
 	run          func(c call) lua.LValue // returns nil for no result
-	receiver     string                  // for a method, the type name of its receiver
-	owner        *class
+	function     *lua.LFunction          // see Runtime.function
+}
+
+func (m *member) isMethod() bool { return m.run != nil && m.owner.receiver != "" }
+
+// path returns the member's name as a script writes it: "w:step", "w.rules.gravity".
+func (m *member) path() string {
+	if m.isMethod() {
+		return m.owner.variable + ":" + m.name
+	}
+	return m.owner.variable + "." + m.name
 }
 
 // arg describes an argument of a Lua type or a type of the API, such as "table" or "world".
@@ -58,48 +69,36 @@ func optional(p param.Param) param.Param {
 	return p
 }
 
+var plainTypes = map[param.Type]string{
+	param.Text: "string", param.Number: "number", param.Whole: "integer", param.Integer: "integer",
+	param.Boolean: "boolean", param.Point: "Point", param.Points: "Point[]", param.Strings: "string[]",
+}
+
 // typeOf returns the LuaCATS type of the values that p takes.
 func typeOf(p param.Param) string {
-	if p.Optional {
-		p.Optional = false
-		return typeOf(p) + "|nil"
-	}
+	types := []string{plainTypes[p.Type]}
 	switch p.Type {
-	case param.Text:
-		return "string"
-	case param.Number:
-		return "number"
-	case param.Whole, param.Integer:
-		return "integer"
-	case param.Boolean:
-		return "boolean"
 	case param.Choice:
-		return `"` + strings.Join(p.Choices, `"|"`) + `"`
-	case param.Point:
-		return "Point"
-	case param.Points:
-		return "Point[]"
-	case param.Strings:
-		return "string[]"
+		types = []string{`"` + strings.Join(p.Choices, `"|"`) + `"`}
 	case param.Link:
-		return words.Capitalize(p.Of) + "|string"
-	}
-	types := strings.Split(p.Of, " or ")
-	for i, name := range types {
-		if name != "string" && name != "table" && name != "function" {
-			types[i] = words.Capitalize(name)
+		types = []string{words.Capitalize(p.Of), "string"}
+	case param.Object:
+		types = strings.Split(p.Of, " or ")
+		for i, name := range types {
+			if name != "string" && name != "table" && name != "function" {
+				types[i] = words.Capitalize(name)
+			}
 		}
+	}
+	if p.Optional {
+		types = append(types, "nil")
 	}
 	return strings.Join(types, "|")
 }
 
-// add appends members. If receiver is not "", its functions are methods of that type.
-func (c *class) add(receiver string, members ...*member) *class {
+func (c *class) add(members ...*member) *class {
 	for _, m := range members {
 		m.owner = c
-		if m.run != nil {
-			m.receiver = receiver
-		}
 	}
 	c.members = append(c.members, members...)
 	return c
@@ -140,27 +139,6 @@ func isField(m *member) bool    { return m.run == nil }
 func isFunction(m *member) bool { return m.run != nil }
 func anyMember(*member) bool    { return true }
 
-// A hinter is an object that has advice about a name that it lacks.
-type hinter interface{ hint(name string) string }
-
-// member returns the member that a key names, or raises an error with a hint.
-func (c *class) member(L *lua.LState, self object, key lua.LValue) *member {
-	name, isText := key.(lua.LString)
-	if m := c.find(string(name)); m != nil {
-		return m
-	}
-	if !isText {
-		raise(L, fmt.Errorf("a %s has named fields; got %s as a key", self.TypeName(), sandbox.TypeName(key)))
-	}
-	known := c.names(anyMember)
-	hint := spell.Hint(string(name), known)
-	if own, ok := self.(hinter); ok && spell.Nearest(string(name), known) == "" {
-		hint = own.hint(string(name))
-	}
-	raise(L, fmt.Errorf("%s has no field %q%s", self.TypeName(), string(name), hint))
-	return nil
-}
-
 // instance is the base of an object that a class describes.
 type instance struct {
 	base
@@ -168,24 +146,43 @@ type instance struct {
 }
 
 // A described is any object that embeds an instance.
-type described interface{ class() *class }
+type described interface {
+	object
+	class() *class
+}
+
+// A hinter is an object that has advice about a name that it lacks.
+type hinter interface{ hint(name string) string }
 
 func (i *instance) class() *class { return i.of }
 
 func (i *instance) keys() []string { return i.of.names(isField) }
 
-func (i *instance) Get(L *lua.LState, key lua.LValue) lua.LValue {
-	m := i.of.member(L, i.self(), key)
-	if m.run != nil {
-		return i.r.function(m)
+// access begins a use of the member that a key names, or raises an error with a hint.
+func (i *instance) access(L *lua.LState, key lua.LValue) call {
+	text, isText := key.(lua.LString)
+	if !isText {
+		raisef(L, "a %s has named fields; got %s as a key", i.typeName, sandbox.TypeName(key))
 	}
-	return m.get(call{Runtime: i.r, L: L, member: m, self: i.self()})
+	name := string(text)
+	m := i.of.find(name)
+	if m == nil {
+		known := i.of.names(anyMember)
+		hint := spell.Hint(name, known)
+		if own, ok := i.self().(hinter); ok && spell.Nearest(name, known) == "" {
+			hint = own.hint(name)
+		}
+		raisef(L, "%s has no field %q%s", i.typeName, name, hint)
+	}
+	return call{Runtime: i.r, L: L, member: m, self: i.self()}
 }
 
+func (i *instance) Get(L *lua.LState, key lua.LValue) lua.LValue { return i.access(L, key).value() }
+
 func (i *instance) assign(L *lua.LState, key, value lua.LValue) {
-	m := i.of.member(L, i.self(), key)
-	if m.set == nil {
-		raise(L, fmt.Errorf("%s.%s is read-only", i.self().TypeName(), m.name))
+	c := i.access(L, key)
+	if c.member.set == nil {
+		raisef(L, "%s.%s is read-only", i.typeName, key)
 	}
-	m.set(call{Runtime: i.r, L: L, member: m, self: i.self()}, value)
+	c.member.set(c, value)
 }

@@ -1,6 +1,7 @@
 package luabind
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -26,7 +27,7 @@ func scalar(value lua.LValue) any {
 		return bool(v)
 	}
 	if b, ok := objectOf(value).(*body); ok {
-		return b.Body
+		return b.body
 	}
 	return param.Foreign(sandbox.TypeName(value))
 }
@@ -56,8 +57,8 @@ func sequence(value lua.LValue) (get func(lua.LValue) lua.LValue, length int, ok
 	if table, ok := value.(*lua.LTable); ok {
 		return table.RawGet, table.Len(), true
 	}
-	if view, ok := objectOf(value).(*data); ok {
-		return func(key lua.LValue) lua.LValue { return view.Get(nil, key) }, view.Data.Len(), true
+	if d, ok := objectOf(value).(*data); ok {
+		return func(key lua.LValue) lua.LValue { return d.Get(nil, key) }, d.view.Len(), true
 	}
 	return nil, 0, false
 }
@@ -70,20 +71,13 @@ func readPoint(get func(lua.LValue) lua.LValue, length int) (p geom.Point, err e
 	if length == 0 {
 		x, y = get(lua.LString("x")), get(lua.LString("y"))
 	}
-	p.X, err = readCoordinate("x", x)
-	if err != nil {
-		return p, err
+	if x.Type() != lua.LTNumber {
+		return p, fmt.Errorf("x: got %s, want number", sandbox.TypeName(x))
 	}
-	p.Y, err = readCoordinate("y", y)
-	return p, err
-}
-
-func readCoordinate(name string, value lua.LValue) (float64, error) {
-	n, ok := value.(lua.LNumber)
-	if !ok {
-		return 0, fmt.Errorf("%s: got %s, want number", name, sandbox.TypeName(value))
+	if y.Type() != lua.LTNumber {
+		return p, fmt.Errorf("y: got %s, want number", sandbox.TypeName(y))
 	}
-	return float64(n), nil
+	return geom.Point{X: float64(x.(lua.LNumber)), Y: float64(y.(lua.LNumber))}, nil
 }
 
 // readStrings reads a list of columns, which has one at least.
@@ -142,7 +136,7 @@ func toText(value lua.LValue) (string, error) {
 func (r *Runtime) toData(L *lua.LState, value lua.LValue, depth int) (any, error) {
 	switch self := objectOf(value).(type) {
 	case *data:
-		return self.Data, nil
+		return self.view, nil
 	case *point:
 		return sim.Table{{Key: "x", Value: self.X}, {Key: "y", Value: self.Y}}, nil
 	case *list, *points:
@@ -155,17 +149,14 @@ func (r *Runtime) toData(L *lua.LState, value lua.LValue, depth int) (any, error
 		return nil, sim.ErrDataDepth
 	}
 	table := sim.Table{}
-	var err error
-	entries(L, value, func(key, value lua.LValue) bool {
-		entry := sim.Entry{Key: scalar(key)}
-		err = r.options.Meter.Spend(1)
-		if err == nil {
-			entry.Value, err = r.toData(L, value, depth+1)
+	for key, item := range entries(L, value) {
+		converted, err := r.toData(L, item, depth+1)
+		if err := cmp.Or(err, r.options.Meter.Spend(1)); err != nil {
+			return nil, err
 		}
-		table = append(table, entry)
-		return err == nil
-	})
-	return table, err
+		table = append(table, sim.Entry{Key: scalar(key), Value: converted})
+	}
+	return table, nil
 }
 
 // toLua returns a value from package sim as Lua sees it. Points are read-only.
@@ -184,22 +175,98 @@ func (r *Runtime) toLua(value any) lua.LValue {
 	case geom.Point:
 		return r.newPoint(v, nil)
 	case []geom.Point:
-		list := &points{points: v}
-		return list.bind(r, list)
+		return r.bind("list of points", &points{points: v})
 	}
 	return lua.LNil
 }
 
 // eachNamed calls visit for each entry of a table whose keys must be names, until one fails.
-func eachNamed(L *lua.LState, table lua.LValue, visit func(name string, value lua.LValue) error) (err error) {
-	entries(L, table, func(key, value lua.LValue) bool {
-		if name, ok := key.(lua.LString); ok {
-			err = visit(string(name), value)
-		} else {
-			err = fmt.Errorf("every value needs a name, as in {name = value}; got one at key %s",
-				sandbox.ToString(L, key))
+func eachNamed(L *lua.LState, table lua.LValue, visit func(name string, value lua.LValue) error) error {
+	for key, value := range entries(L, table) {
+		name, ok := key.(lua.LString)
+		if !ok {
+			const format = "every value needs a name, as in {name = value}; got one at key %s"
+			return fmt.Errorf(format, sandbox.ToString(L, key))
 		}
-		return err == nil
-	})
-	return err
+		if err := visit(string(name), value); err != nil {
+			return err
+		}
+	}
+	return nil
 }
+
+// A data is a live view of a table in w.data or body.data.
+type data struct {
+	base
+	view *sim.Data
+}
+
+func (r *Runtime) wrapData(view *sim.Data) lua.LValue {
+	if wrapped, ok := view.Handle.(*data); ok && wrapped.r == r {
+		return &wrapped.userdata
+	}
+	wrapped := &data{view: view}
+	view.Handle = wrapped
+	return r.bind("table", wrapped)
+}
+
+// setData assigns a whole table. Nil empties it.
+func (c call) setData(value lua.LValue, set func(any) error) {
+	if value == lua.LNil {
+		value = c.L.NewTable()
+	}
+	table, err := c.toData(c.L, value, 0)
+	c.check(err)
+	raise(c.L, set(table))
+}
+
+func (d *data) Len(*lua.LState) int { return d.view.Len() }
+
+func (d *data) keys() (names []string) {
+	for key := range d.view.All() {
+		if name, ok := key.(string); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (d *data) Get(_ *lua.LState, key lua.LValue) lua.LValue {
+	return d.r.toLua(d.view.Get(scalar(key)))
+}
+
+func (d *data) Next(_ *lua.LState, key lua.LValue) (lua.LValue, lua.LValue) {
+	next, value := d.view.Next(scalar(key))
+	return d.r.toLua(next), d.r.toLua(value)
+}
+
+// store converts a value and hands it to put, and names the key in any error.
+func (d *data) store(L *lua.LState, key, value lua.LValue, put func(any) error) {
+	converted, err := d.r.toData(L, value, 0)
+	if err == nil {
+		err = put(converted)
+	}
+	if err == nil {
+		return
+	}
+	if name, ok := key.(lua.LString); ok {
+		raisef(L, "data.%s: %w", name, err)
+	}
+	raisef(L, "data[%s]: %w", d.r.brief(L, key), err)
+}
+
+func (d *data) assign(L *lua.LState, key, value lua.LValue) {
+	d.store(L, key, value, func(converted any) error { return d.view.Set(scalar(key), converted) })
+}
+
+func (d *data) Insert(L *lua.LState, at int, value lua.LValue) {
+	d.store(L, lua.LNumber(at), value, func(converted any) error { return d.view.Insert(at, converted) })
+}
+
+func (d *data) Remove(L *lua.LState, at int) lua.LValue {
+	removed, err := d.view.Remove(at)
+	raise(L, err)
+	return d.r.toLua(removed)
+}
+
+func (d *data) Reorder(L *lua.LState, order []int) { raise(L, d.view.Reorder(order)) }

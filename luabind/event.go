@@ -1,7 +1,6 @@
 package luabind
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,11 +20,8 @@ type event struct {
 }
 
 func (r *Runtime) newEvent(e sim.Event) lua.LValue {
-	wrapped := &event{instance: instance{of: r.api.event}, event: e}
-	return wrapped.bind(r, wrapped)
+	return r.bind("event", &event{instance: instance{of: r.api.event}, event: e})
 }
-
-func (e *event) TypeName() string { return "event" }
 
 func (e *event) keys() []string { return append(e.instance.keys(), e.event.FieldNames()...) }
 
@@ -37,42 +33,36 @@ func (e *event) equals(other object) bool {
 // Get gives nil for a field that the event lacks, so that a loop over events of
 // several kinds can test for one, unless the name looks like a slip.
 func (e *event) Get(L *lua.LState, key lua.LValue) lua.LValue {
-	name, _ := key.(lua.LString)
-	if e.of.find(string(name)) != nil {
+	text, _ := key.(lua.LString)
+	name := string(text)
+	if e.of.find(name) != nil {
 		return e.instance.Get(L, key)
 	}
-	value := e.event.Get(string(name))
-	if value == nil && e.isBuiltin() && !e.gameHasField(string(name)) {
-		if near := spell.Nearest(string(name), e.keys()); near != "" {
-			raise(L, fmt.Errorf("a %s event has no field %q (did you mean %s?)", e.event.Kind(), string(name), near))
+	if value := e.event.Get(name); value != nil {
+		return e.r.toLua(value)
+	}
+	game := e.event.World().Game()
+	hasField := func(kind *sim.EventKind) bool { return kind.HasField(name) }
+	if slices.Contains(game.EventNames(), e.event.Kind()) && !slices.ContainsFunc(game.Events, hasField) {
+		if near := spell.Nearest(name, e.keys()); near != "" {
+			raisef(L, "a %s event has no field %q (did you mean %s?)", e.event.Kind(), name, near)
 		}
 	}
-	return e.r.toLua(value)
-}
-
-func (e *event) isBuiltin() bool {
-	return slices.Contains(e.event.World().Game().EventNames(), e.event.Kind())
-}
-
-func (e *event) gameHasField(name string) bool {
-	return slices.ContainsFunc(e.event.World().Game().Events, func(kind *sim.EventKind) bool {
-		return kind.HasField(name)
-	})
+	return lua.LNil
 }
 
 func (e *event) assign(L *lua.LState, _, _ lua.LValue) {
-	raise(L, errors.New("an event is a record of the past and cannot be changed "+
-		"(change the body instead, as in e.bird.dx = 0)"))
+	raisef(L, "an event is a record of the past and cannot be changed (change the body instead, as in e.bird.dx = 0)")
 }
 
 func (c call) ownEvent() sim.Event { return c.self.(*event).event }
 
 func eventClass() *class {
 	of := &class{
-		name: "Event", variable: "event",
+		name: "Event", variable: "event", receiver: "event",
 		doc: "Something that happened, with its numbers as they were then. Each kind has more fields.",
 	}
-	return of.add("event", &member{
+	return of.add(&member{
 		name: "kind", typ: "string", doc: "what happened", example: "w:step(); print(w.events[1].kind)",
 		get: func(c call) lua.LValue { return lua.LString(c.ownEvent().Kind()) },
 	}, &member{
@@ -105,11 +95,10 @@ func eventMembers() []*member {
 		name: "events", typ: "Event[]", doc: "the events so far, in order",
 		example: "w:run(); for _, e in ipairs(w.events) do print(e.time, e.kind) end",
 		get: part(func(w *world) lua.LValue {
-			events := &list{
+			return w.r.bind("list of events", &list{
 				name: "events", advice: "use w:emit, or sort a copy", length: w.EventCount,
 				at: func(i int) lua.LValue { return w.r.newEvent(w.Event(i)) },
-			}
-			return events.bind(w.r, events)
+			})
 		}),
 	}, {
 		name: "count", params: []param.Param{arg("kind", "string")}, typ: "integer",
@@ -140,7 +129,7 @@ func eventMembers() []*member {
 		name: "on", typ: "table<string, fun(event: Event, world: World)>",
 		doc:     "the handlers, one a kind: w.on.KIND runs at the moment of the event, and w.on.step after every step",
 		example: "w.on.pop = function(e) e.bird.radius = e.bird.radius + 10 end",
-		get:     part(func(w *world) lua.LValue { return w.r.newHandlers(w) }),
+		get:     part(func(w *world) lua.LValue { return w.r.bind("table of handlers", &handlers{w: w}) }),
 		set:     func(c call, value lua.LValue) { c.check(c.ownWorld().setHandlers(c.L, value)) },
 	}, {
 		name: "wording", typ: "Wording",
@@ -148,7 +137,7 @@ func eventMembers() []*member {
 			"a template with fields in braces, such as {x} or {x:%.2f}; " +
 			"a function of the event that returns the text; or false to hide it",
 		example: `w.wording.pop = "Time {time}: {bird} eats {pig} at speed {speed:%.2f}"`,
-		get:     part(func(w *world) lua.LValue { return w.r.newWording(w.Game(), w, nil) }),
+		get:     part(func(w *world) lua.LValue { return w.r.bind("wording", &wording{game: w.Game(), w: w}) }),
 		set:     func(c call, value lua.LValue) { raise(c.L, c.ownWorld().setWording(c.L, value)) },
 	}}
 }

@@ -85,8 +85,8 @@ func (p *printer) value(value lua.LValue, depth int) string {
 	case *world:
 		return p.world(self, depth)
 	case *body:
-		if !self.Valid() || depth > 1 || depth == 1 && !p.inList {
-			return self.String()
+		if !self.body.Valid() || depth > 1 || depth == 1 && !p.inList {
+			return self.body.String()
 		}
 		return p.body(self, depth)
 	case *event:
@@ -111,7 +111,7 @@ func (p *printer) table(container lua.LValue, depth int) string {
 	defer delete(p.open, container)
 	length := p.L.ObjLen(container)
 	var items []string
-	entries(p.L, container, func(key, value lua.LValue) bool {
+	for key, value := range entries(p.L, container) {
 		p.budget--
 		if len(items) == mostEntries || p.budget < 0 {
 			if length > len(items) {
@@ -119,7 +119,7 @@ func (p *printer) table(container lua.LValue, depth int) string {
 			} else {
 				items = append(items, "...")
 			}
-			return false
+			break
 		}
 		p.inList = depth == 0
 		item := p.value(value, depth+1)
@@ -129,8 +129,7 @@ func (p *printer) table(container lua.LValue, depth int) string {
 			item = "[" + p.value(key, mostDepth) + "] = " + item
 		}
 		items = append(items, item)
-		return true
-	})
+	}
 	return enclose("", items, depth)
 }
 
@@ -161,9 +160,9 @@ func (p *printer) body(b *body, depth int) string {
 	})
 	items := p.fields(b, names, depth)
 	if depth > 0 {
-		return b.String() + " {" + strings.Join(items, ", ") + "}"
+		return b.body.String() + " {" + strings.Join(items, ", ") + "}"
 	}
-	return enclose(b.String()+" ", items, depth)
+	return enclose(b.body.String()+" ", items, depth)
 }
 
 // isDetail reports whether a field is left out where a body takes one line.

@@ -14,20 +14,23 @@ func worldTypeName(game *sim.Game) string { return words.Capitalize(game.Name) +
 
 // gameWorldClass describes what the worlds of one game have besides what all have.
 func gameWorldClass(game *sim.Game, parent *class) *class {
-	of := &class{name: worldTypeName(game), variable: "w", doc: "A world of " + game.Name + ".", game: game, parent: parent}
+	of := &class{
+		name: worldTypeName(game), variable: "w", receiver: "world",
+		doc: "A world of " + game.Name + ".", game: game, parent: parent,
+	}
 	for _, kind := range game.Bodies {
-		of.add("world", listMember(kind), addMember(kind))
+		of.add(listMember(kind), addMember(kind))
 		if kind.Hidden {
-			of.add("world", findMember(kind))
+			of.add(findMember(kind))
 		}
 	}
 	for _, field := range game.Fields {
-		of.add("world", &member{
+		of.add(&member{
 			name: field.Name, doc: field.Doc, typ: typeOf(field.Param), example: "w:step(); print(w." + field.Name + ")",
 			get: func(c call) lua.LValue { return c.toLua(field.Get(c.ownWorld().World)) },
 		})
 	}
-	return of.add("world", &member{
+	return of.add(&member{
 		name: "outcome", typ: typeOf(param.Param{Type: param.Choice, Choices: game.Outcomes, Optional: true}),
 		doc: "how the run ended; nil until then", example: "w:run(); print(w.outcome)",
 		get: func(c call) lua.LValue {
@@ -39,7 +42,7 @@ func gameWorldClass(game *sim.Game, parent *class) *class {
 	}, &member{
 		name: "rules", typ: rulesTypeName(game), example: "w.rules.width = 800; print(w.rules)",
 		doc: "the rules: assigning one changes it from the next step on, and nil restores the handout's",
-		get: part(func(w *world) lua.LValue { return w.r.newRules(game, w.World) }),
+		get: part(func(w *world) lua.LValue { return w.r.bind("rules", &rules{game: game, w: w.World}) }),
 		set: func(c call, value lua.LValue) { c.check(c.setRules(c.L, c.ownWorld().World, value)) },
 	}, &member{
 		name: "save", params: fileParams(game), example: "w:save(" + fileExamples(game) + ")",
@@ -55,13 +58,12 @@ func listMember(kind *sim.BodyKind) *member {
 		example: fmt.Sprintf("for _, %[1]s in ipairs(w.%[2]s) do print(%[1]s.name, %[1]s.state) end",
 			kind.Name, kind.Plural),
 		get: part(func(w *world) lua.LValue {
-			bodies := &list{
+			return w.r.bind("list of "+kind.Plural, &list{
 				name:   kind.Plural,
 				advice: fmt.Sprintf("use w:add_%[1]s and %[1]s:remove(), or sort a copy", kind.Name),
 				length: func() int { return w.World.Len(kind.ID()) },
 				at:     func(i int) lua.LValue { return w.body(w.Body(kind.ID(), i)) },
-			}
-			return bodies.bind(w.r, bodies)
+			})
 		}),
 	}
 }

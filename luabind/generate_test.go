@@ -19,12 +19,14 @@ func reference() string {
 		"A `Point` is given as `{3, 4}` or `{x = 3, y = 4}` and reads as `p.x`, `p.y`.\n")
 	cell := strings.NewReplacer("|", `\|`).Replace
 	for _, c := range newAPI(scripts.BuiltinGames()).chapters() {
-		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n| name | type | meaning | example |\n| --- | --- | --- | --- |\n", c.title, c.doc)
-		for _, t := range c.topics {
-			if t.typ != "" {
-				t.typ = "`" + t.typ + "`"
+		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n| name | type | meaning | example |\n| --- | --- | --- | --- |\n", c.name, c.doc)
+		for _, m := range c.members {
+			typ := m.typ
+			if typ != "" {
+				typ = "`" + typ + "`"
 			}
-			fmt.Fprintf(&page, "| `%s` | %s | %s | `%s` |\n", cell(t.usage), cell(t.typ), cell(sentence(t.doc)), cell(t.example))
+			fmt.Fprintf(&page, "| `%s` | %s | %s | `%s` |\n",
+				cell(m.usage()), cell(typ), cell(m.meaning()), cell(m.example))
 		}
 	}
 	return page.String()
@@ -43,7 +45,7 @@ func stubs() string {
 		switch of {
 		case a.sim:
 			for _, game := range a.games {
-				extra = append(extra, fmt.Sprintf("%s %s %s", game.Name, game.module.name, game.Doc))
+				extra = append(extra, fmt.Sprintf("%s sim.%[1]s %s", game.Name, game.Doc))
 			}
 		case a.event, a.body:
 			extra = []string{"[string] any the fields of its kind"}
@@ -52,10 +54,10 @@ func stubs() string {
 	}
 	for _, entry := range a.games {
 		game := a.game(entry.Game)
-		for _, of := range append([]*class{game.module, game.world}, game.bodies...) {
+		for _, of := range append([]*class{gameModule(entry), game.world}, game.bodies...) {
 			writeClass(&file, of, nil)
 		}
-		writeRules(&file, game)
+		writeRules(&file, game.rules)
 	}
 	file.WriteString("\n---@type sim\nsim = {}\n")
 	return file.String()
@@ -75,14 +77,10 @@ func writeClass(file *strings.Builder, of *class, extra []string) {
 	}
 }
 
-func writeRules(file *strings.Builder, game *gameAPI) {
-	fmt.Fprintf(file, "\n---@class %s: Rules\n", rulesTypeName(game.Game))
-	for _, rule := range game.Rules {
-		typ := typeOf(rule.Param)
-		if m := game.builtins[rule]; m != nil {
-			typ = m.stubType()
-		}
-		fmt.Fprintf(file, "---@field %s? %s # %s\n", rule.Name, typ, rule.Doc)
+func writeRules(file *strings.Builder, rules *class) {
+	fmt.Fprintf(file, "\n---@class %s: Rules\n", rules.name)
+	for _, m := range rules.members {
+		fmt.Fprintf(file, "---@field %s? %s # %s\n", m.name, m.stubType(), m.doc)
 	}
 }
 
@@ -91,7 +89,7 @@ func (m *member) stubType() string {
 		return m.typ
 	}
 	var params []string
-	if m.receiver != "" {
+	if m.isMethod() {
 		params = append(params, "self: self")
 	}
 	for _, p := range m.params {

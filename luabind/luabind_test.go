@@ -106,14 +106,14 @@ func TestEveryNameHasHelpAndAnExampleThatRuns(t *testing.T) {
 		if c.game != nil {
 			game = c.game.Name
 		}
-		for _, topic := range c.topics {
-			t.Run(game+"/"+topic.path, func(t *testing.T) {
+		for _, topic := range c.members {
+			t.Run(game+"/"+topic.path(), func(t *testing.T) {
 				if topic.doc == "" || topic.example == "" {
 					t.Fatal("it needs a meaning and an example")
 				}
 				r := newRig(t, "an answer\n", sandbox.Limits{})
 				r.must(t, "w = sim."+game+".sample()")
-				if help, err := r.Help(topic.path); err != nil || !strings.Contains(help, topic.example) {
+				if help, err := r.Help(topic.path()); err != nil || !strings.Contains(help, topic.example) {
 					t.Errorf("Help = %q, %v; want the example", help, err)
 				}
 				r.must(t, topic.example+"\nw:run()")

@@ -1,7 +1,11 @@
 package luabind
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
+	"io"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -12,14 +16,14 @@ import (
 
 func simModule() *class {
 	module := &class{name: "sim", variable: "sim", doc: "The games, and what serves them all."}
-	return module.add("", compareMember(), readMember(), askMember(), viewMember())
+	return module.add(compareMember(), readMember(), askMember(), viewMember())
 }
 
 func gameModule(bundled scripts.Game) *class {
 	game := bundled.Game
 	name := "sim." + game.Name
 	module := &class{name: name, variable: name, doc: game.Doc + ".", game: game}
-	return module.add("", &member{
+	return module.add(&member{
 		name: "new", params: []param.Param{optional(arg("rules", "table or rules"))}, typ: worldTypeName(game),
 		doc:     "returns a world at time 0 with no bodies, and with any rules given",
 		example: "w = " + name + ".new{width = 500}",
@@ -52,12 +56,12 @@ func gameModule(bundled scripts.Game) *class {
 		name: "rules", typ: rulesTypeName(game),
 		doc:     "the handout's own rules, so that a replacement can call the one that it replaces",
 		example: fmt.Sprintf("w.rules.move = function(body) %[1]s.rules.move(body); %[1]s.rules.move(body) end", name),
-		get:     func(c call) lua.LValue { return c.newRules(game, nil) },
+		get:     func(c call) lua.LValue { return c.bind("rules", &rules{game: game}) },
 	}, &member{
 		name: "wordings", typ: "table<string, Wording>",
 		doc:     "the built-in wordings: " + commaList(game.WordingNames()),
 		example: "w.wording = " + name + ".wordings." + game.WordingNames()[0],
-		get:     func(c call) lua.LValue { return c.newWordings(game) },
+		get:     func(c call) lua.LValue { return c.bind("table of wordings", &wordings{game: game}) },
 	})
 }
 
@@ -69,8 +73,7 @@ func compareMember() *member {
 		run: func(c call) lua.LValue {
 			result, err := sim.Compare(objectOf(c.arg(0)).(*world).World, objectOf(c.arg(1)).(*world).World)
 			c.check(err)
-			wrapped := &comparison{instance: instance{of: c.api.comparison}, Comparison: result}
-			return wrapped.bind(c.Runtime, wrapped)
+			return c.bind("comparison", &comparison{instance: instance{of: c.api.comparison}, Comparison: result})
 		},
 	}
 }
@@ -81,8 +84,6 @@ type comparison struct {
 	sim.Comparison
 }
 
-func (c *comparison) TypeName() string { return "comparison" }
-
 func (c *comparison) text(*lua.LState) string { return c.String() }
 
 func comparisonClass() *class {
@@ -90,7 +91,7 @@ func comparisonClass() *class {
 		name: "Comparison", variable: "comparison",
 		doc: "What sim.compare returns. Printing it shows the first difference and both outcomes.",
 	}
-	return of.add("comparison", &member{
+	return of.add(&member{
 		name: "same", typ: "boolean", doc: "true if the runs made the same events",
 		example: "print(sim.compare(w, w:fork()).same)",
 		get:     func(c call) lua.LValue { return lua.LBool(c.self.(*comparison).Same) },
@@ -104,4 +105,68 @@ func comparisonClass() *class {
 			return lua.LNil
 		},
 	})
+}
+
+var errInputEnded = errors.New("the input ended")
+
+func askMember() *member {
+	return &member{
+		name: "ask", params: []param.Param{arg("prompt", "string"), optional(arg("default", "string"))}, typ: "string",
+		doc: "asks a question as the commands do and returns the answer, " +
+			"or the default for an empty answer or the end of the input; a file that it names becomes readable",
+		example: `print("You chose " .. sim.ask("Barrier file => "))`,
+		run:     ask,
+	}
+}
+
+func ask(c call) lua.LValue {
+	if c.running != nil {
+		c.check(c.running.Flush())
+	}
+	answer, err := c.options.Ask(c.text(0))
+	unanswered := errors.Is(err, errInputEnded) || err == nil && answer == ""
+	if unanswered && c.arg(1) != lua.LNil {
+		return c.arg(1) // the user did not name it, so it is not made readable
+	}
+	c.check(err)
+	if answer != "" && c.options.Files != nil {
+		c.options.Files.Grant(answer)
+	}
+	return lua.LString(answer)
+}
+
+// AskLine prints a prompt and returns the next line of input, trimmed. With
+// echo it prints the answer too, as a terminal would have.
+func AskLine(in *bufio.Reader, out io.Writer, prompt string, echo bool) (string, error) {
+	const longest = 64 << 10
+	if _, err := io.WriteString(out, prompt); err != nil {
+		return "", err
+	}
+	if err := flush(out); err != nil {
+		return "", err
+	}
+	var line []byte
+	for {
+		part, unfinished, err := in.ReadLine()
+		ended := errors.Is(err, io.EOF)
+		if ended && line == nil {
+			fmt.Fprintln(out)
+			return "", fmt.Errorf("%w before an answer to %q", errInputEnded, strings.TrimSpace(prompt))
+		}
+		if err != nil && !ended {
+			return "", err
+		}
+		line = append(line, part...)
+		if len(line) > longest {
+			return "", fmt.Errorf("the answer to %q is over the limit of 64 KiB", strings.TrimSpace(prompt))
+		}
+		if !unfinished {
+			break
+		}
+	}
+	answer := strings.TrimSpace(strings.TrimPrefix(string(line), "\ufeff"))
+	if echo {
+		fmt.Fprintln(out, answer)
+	}
+	return answer, nil
 }

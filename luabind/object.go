@@ -1,7 +1,7 @@
 package luabind
 
 import (
-	"fmt"
+	"iter"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -12,6 +12,7 @@ import (
 // An object is the Value of every userdata of the API.
 type object interface {
 	sandbox.View
+	common() *base
 	TypeName() string
 	assign(L *lua.LState, key, value lua.LValue)
 	// keys lists the string keys that pairs gives.
@@ -34,15 +35,20 @@ func objectOf(value lua.LValue) object {
 // base is embedded in every object. It makes one a record, with named keys and no list.
 type base struct {
 	r        *Runtime
+	typeName string
 	userdata lua.LUserData
 }
 
-// bind finishes an object and returns its Lua value.
-func (b *base) bind(r *Runtime, self object) *lua.LUserData {
-	b.r = r
-	b.userdata = lua.LUserData{Value: self, Metatable: r.metatable}
+// bind finishes an object, which messages will call by typeName, and returns its Lua value.
+func (r *Runtime) bind(typeName string, self object) lua.LValue {
+	b := self.common()
+	*b = base{r: r, typeName: typeName, userdata: lua.LUserData{Value: self, Metatable: r.metatable}}
 	return &b.userdata
 }
+
+func (b *base) common() *base { return b }
+
+func (b *base) TypeName() string { return b.typeName }
 
 func (b *base) self() object { return b.userdata.Value.(object) }
 
@@ -74,7 +80,7 @@ func (b *base) Next(L *lua.LState, key lua.LValue) (lua.LValue, lua.LValue) {
 }
 
 func (b *base) assign(L *lua.LState, _, _ lua.LValue) {
-	raise(L, fmt.Errorf("this %s is read-only", b.self().TypeName()))
+	raisef(L, "this %s is read-only", b.typeName)
 }
 
 func (b *base) Insert(L *lua.LState, position int, value lua.LValue) {
@@ -122,7 +128,7 @@ func (r *Runtime) newMetatable() *lua.LTable {
 		if _, isList := self.(*list); isList || self.Len(L) > 0 {
 			hint = " (to loop over it, write for _, item in ipairs(...) do)"
 		}
-		raise(L, fmt.Errorf("attempt to call a %s value%s", self.TypeName(), hint))
+		raisef(L, "attempt to call a %s value%s", self.TypeName(), hint)
 		return 0
 	})
 	metatable.RawSetString("__metatable", lua.LFalse)
@@ -135,19 +141,55 @@ func concatText(L *lua.LState, value lua.LValue) string {
 		return b.valid(L).Name()
 	}
 	if !lua.LVCanConvToString(value) {
-		raise(L, fmt.Errorf("attempt to concatenate a %s value", sandbox.TypeName(value)))
+		raisef(L, "attempt to concatenate a %s value", sandbox.TypeName(value))
 	}
 	return sandbox.ToString(L, value)
 }
 
-// entries calls visit for each key and value of a table or view, in the order of pairs.
-func entries(L *lua.LState, container lua.LValue, visit func(key, value lua.LValue) bool) {
+// entries gives the keys and values of a table or an object, in the order of pairs.
+func entries(L *lua.LState, container lua.LValue) iter.Seq2[lua.LValue, lua.LValue] {
 	next := func(key lua.LValue) (lua.LValue, lua.LValue) { return objectOf(container).Next(L, key) }
 	if table, ok := container.(*lua.LTable); ok {
 		next = table.Next
 	}
-	key, value := next(lua.LNil)
-	for key != lua.LNil && visit(key, value) {
-		key, value = next(key)
+	return func(yield func(key, value lua.LValue) bool) {
+		key, value := next(lua.LNil)
+		for key != lua.LNil && yield(key, value) {
+			key, value = next(key)
+		}
 	}
+}
+
+// position returns the index, from 0, that a key stands for in a list of the given length.
+func position(key lua.LValue, length int) (int, bool) {
+	n, ok := key.(lua.LNumber)
+	if !ok || !(n >= 1 && n <= lua.LNumber(length)) || n != lua.LNumber(int(n)) {
+		return 0, false
+	}
+	return int(n) - 1, true
+}
+
+// A list is a live, read-only list of a world's bodies or events.
+type list struct {
+	base
+	name, advice string
+	length       func() int
+	at           func(i int) lua.LValue
+}
+
+func (l *list) Len(*lua.LState) int { return l.length() }
+
+func (l *list) Get(L *lua.LState, key lua.LValue) lua.LValue {
+	if i, ok := position(key, l.length()); ok {
+		return l.at(i)
+	}
+	if name, ok := key.(lua.LString); ok {
+		raisef(L, "w.%s is a list and has no field %q (pick one as in w.%[1]s[1], or a body with w:find(name))",
+			l.name, name)
+	}
+	return lua.LNil
+}
+
+func (l *list) assign(L *lua.LState, _, _ lua.LValue) {
+	raisef(L, "w.%s is read-only (%s)", l.name, l.advice)
 }

@@ -21,11 +21,8 @@ type point struct {
 }
 
 func (r *Runtime) newPoint(p geom.Point, write func(before, after geom.Point) error) lua.LValue {
-	wrapped := &point{Point: p, write: write}
-	return wrapped.bind(r, wrapped)
+	return r.bind("point", &point{Point: p, write: write})
 }
-
-func (p *point) TypeName() string { return "point" }
 
 func (p *point) Len(*lua.LState) int { return 2 }
 
@@ -71,7 +68,7 @@ func (p *point) assign(L *lua.LState, key, value lua.LValue) {
 	raise(L, err)
 	checked, err := accept[float64](param.Param{Type: param.Number}, nil, value)
 	if err != nil {
-		raise(L, fmt.Errorf("point.%s: %w", key, err))
+		raisef(L, "point.%s: %w", key, err)
 	}
 	*x = checked
 	raise(L, p.write(p.Point, changed))
@@ -82,14 +79,9 @@ func (p *point) assign(L *lua.LState, key, value lua.LValue) {
 type points struct {
 	base
 	points []geom.Point
-	write  func(before, after []geom.Point) error // nil if it is read-only
-
-	// The field that the points were read from, if it has Extend.
-	owner sim.Body
-	field *sim.Field
+	owner  sim.Body
+	field  *sim.Field // that they were read from; nil if they are read-only
 }
-
-func (p *points) TypeName() string { return "list of points" }
 
 func (p *points) Len(*lua.LState) int { return len(p.points) }
 
@@ -113,25 +105,24 @@ func (p *points) replaceAt(i int, point geom.Point) error {
 }
 
 func (p *points) replace(changed []geom.Point) error {
-	if p.write == nil {
+	if p.field == nil {
 		return errors.New("this list of points is read-only")
 	}
 	if err := p.r.options.Meter.Spend(len(changed)); err != nil {
 		return err
 	}
-	if err := p.write(p.points, changed); err != nil {
-		return err
+	err := writeBack(p.owner, p.field, changed, func(now []geom.Point) bool { return slices.Equal(now, p.points) })
+	if err == nil {
+		p.points = changed
 	}
-	p.points = changed
-	return nil
+	return err
 }
 
 func (p *points) assign(L *lua.LState, key, value lua.LValue) {
 	i, ok := position(key, len(p.points)+1)
 	switch {
 	case !ok || value == lua.LNil && i < len(p.points)-1:
-		length := words.Count(len(p.points), "point")
-		raise(L, fmt.Errorf("a list of %s has no room for a gap or a key %s", length, key))
+		raisef(L, "a list of %s has no room for a gap or a key %s", words.Count(len(p.points), "point"), key)
 	case value == lua.LNil:
 		raise(L, p.replace(p.points[:i]))
 	case i == len(p.points):
@@ -156,7 +147,7 @@ func (p *points) Insert(L *lua.LState, at int, value lua.LValue) {
 
 // isCurrent reports whether p is the very list that an extensible field holds.
 func (p *points) isCurrent() bool {
-	if p.field == nil || !p.owner.Valid() || len(p.points) == 0 {
+	if p.field == nil || p.field.Extend == nil || !p.owner.Valid() || len(p.points) == 0 {
 		return false
 	}
 	now := p.field.Value(p.owner).([]geom.Point)
@@ -170,11 +161,11 @@ func (p *points) Remove(L *lua.LState, at int) lua.LValue {
 }
 
 func (p *points) Reorder(L *lua.LState, order []int) {
+	if len(order) > len(p.points) {
+		raisef(L, "the list changed while it was sorted")
+	}
 	sorted := slices.Clone(p.points)
 	for i, from := range order {
-		if max(i+1, from) > len(sorted) {
-			raise(L, errors.New("the list changed while it was sorted"))
-		}
 		sorted[i] = p.points[from-1]
 	}
 	raise(L, p.replace(sorted))

@@ -1,6 +1,7 @@
 package luabind
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 
 	"simrepl/luabind/sandbox"
 	"simrepl/sim"
+	"simrepl/sim/param"
 	"simrepl/sim/words"
 )
 
@@ -20,19 +22,41 @@ type rules struct {
 
 func rulesTypeName(game *sim.Game) string { return words.Capitalize(game.Name) + "Rules" }
 
-func (r *Runtime) newRules(game *sim.Game, w *sim.World) lua.LValue {
-	wrapped := &rules{game: game, w: w}
-	return wrapped.bind(r, wrapped)
-}
-
-func (s *rules) TypeName() string { return "rules" }
-
-func (s *rules) keys() (names []string) {
-	for _, rule := range s.game.Rules {
-		names = append(names, rule.Name)
+// rulesClass describes a game's rules. Its functions are the built-in ones.
+func rulesClass(game *sim.Game) *class {
+	of := &class{
+		name: rulesTypeName(game), variable: "w.rules", game: game,
+		doc: fmt.Sprintf("The rules of %s, in w.rules. The handout's own are in sim.%[1]s.rules.", game.Name),
 	}
-	return names
+	for _, rule := range game.Rules {
+		if rule.Builtin != nil {
+			of.add(functionMember(rule.Builtin, rule.Builtin.Params))
+			continue
+		}
+		of.add(&member{
+			name: rule.Name, doc: rule.Doc, typ: typeOf(rule.Param), initial: Literal(rule.Default),
+			example: "w.rules." + rule.Name + " = " + Literal(otherValue(rule)),
+		})
+	}
+	return of
 }
+
+// otherValue returns a sensible value for a rule that is not the handout's.
+func otherValue(rule *sim.Rule) any {
+	switch {
+	case rule.Type == param.Boolean:
+		return rule.Default == false
+	case rule.Type == param.Choice:
+		return rule.Choices[len(rule.Choices)-1]
+	case rule.Default != 0.0:
+		return rule.Default.(float64) / 2
+	case rule.Type == param.Whole:
+		return 10.0
+	}
+	return 0.1
+}
+
+func (s *rules) keys() []string { return s.r.api.game(s.game).rules.names(anyMember) }
 
 func (s *rules) current(rule *sim.Rule) (value any, changed bool) {
 	if s.w == nil {
@@ -57,13 +81,13 @@ func (s *rules) Get(L *lua.LState, key lua.LValue) lua.LValue {
 }
 
 func (r *Runtime) builtin(game *sim.Game, rule *sim.Rule) *lua.LFunction {
-	return r.function(r.api.game(game).builtins[rule])
+	return r.function(r.api.game(game).rules.find(rule.Name))
 }
 
 func (s *rules) assign(L *lua.LState, key, value lua.LValue) {
 	if s.w == nil {
-		raise(L, fmt.Errorf("sim.%s.rules holds the handout's rules and is read-only (assign to w.rules.%s)",
-			s.game.Name, key))
+		raisef(L, "sim.%s.rules holds the handout's rules and is read-only (assign to w.rules.%s)",
+			s.game.Name, key)
 	}
 	raise(L, s.r.setRule(s.w, key.String(), value))
 }
@@ -95,11 +119,7 @@ func (r *Runtime) setRules(L *lua.LState, w *sim.World, table lua.LValue) error 
 		return err
 	}
 	for _, rule := range w.Game().Rules {
-		value, ok := given[rule.Name]
-		if !ok {
-			value = lua.LNil
-		}
-		if err := r.setRule(w, rule.Name, value); err != nil {
+		if err := r.setRule(w, rule.Name, cmp.Or(given[rule.Name], lua.LNil)); err != nil {
 			return err
 		}
 	}
@@ -108,14 +128,10 @@ func (r *Runtime) setRules(L *lua.LState, w *sim.World, table lua.LValue) error 
 
 // eachSetting goes through what was assigned to w.rules, w.on or w.wording as a whole.
 func eachSetting(L *lua.LState, table lua.LValue, visit func(name string, value lua.LValue) error) error {
-	switch objectOf(table).(type) {
-	case *rules, *handlers, *wording, *data:
-		return eachNamed(L, table, visit)
-	}
-	switch table.Type() {
-	case lua.LTNil:
+	switch sandbox.TypeName(table) {
+	case "nil":
 		return nil
-	case lua.LTTable:
+	case "table", "rules", "table of handlers", "wording":
 		return eachNamed(L, table, visit)
 	}
 	return fmt.Errorf("got %s, want table", sandbox.TypeName(table))
@@ -128,19 +144,16 @@ func (s *rules) text(L *lua.LState) string {
 		width = max(width, len(s.setting(L, rule)))
 	}
 	var lines []string
-	anyChanged := false
+	legend := ""
 	for _, rule := range s.game.Rules {
 		mark := " "
 		if _, changed := s.current(rule); changed {
 			mark = "*"
-			anyChanged = true
+			legend = "\n* changed; assigning nil restores the handout's"
 		}
 		lines = append(lines, fmt.Sprintf("%s %-*s  %s", mark, width, s.setting(L, rule), s.meaning(L, rule)))
 	}
-	if anyChanged {
-		lines = append(lines, "* changed; assigning nil restores the handout's")
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lines, "\n") + legend
 }
 
 func (s *rules) setting(L *lua.LState, rule *sim.Rule) string {

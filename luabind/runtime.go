@@ -5,8 +5,10 @@ package luabind
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -41,50 +43,35 @@ type Runtime struct {
 	diverted  io.Writer   // takes the place of Stdout, if not nil
 
 	pure            map[*lua.LFunction]bool
-	functions       map[*member]*lua.LFunction
 	phraseFunctions map[*sim.Phrase]*lua.LFunction // of the phrases that are written in Go
-}
-
-func (o *Options) fillDefaults() {
-	if o.Modules == nil {
-		o.Modules = scripts.FS
-	}
-	if o.Games == nil {
-		o.Games = scripts.BuiltinGames()
-	}
-	if o.Stdin == nil {
-		o.Stdin = bufio.NewReader(strings.NewReader(""))
-	}
-	if o.Stdout == nil {
-		o.Stdout = io.Discard
-	}
-	if o.Stderr == nil {
-		o.Stderr = io.Discard
-	}
-	if o.Meter == nil {
-		o.Meter = sandbox.NewMeter(sandbox.Limits{})
-	}
-	if o.Ask == nil {
-		o.Ask = func(prompt string) (string, error) { return AskLine(o.Stdin, o.Stdout, prompt, true) }
-	}
 }
 
 // New returns a Runtime.
 func New(o Options) *Runtime {
-	o.fillDefaults()
-	r := &Runtime{
-		options:         o,
-		api:             newAPI(o.Games),
-		functions:       map[*member]*lua.LFunction{},
-		phraseFunctions: map[*sim.Phrase]*lua.LFunction{},
+	o.Modules = cmp.Or[fs.FS](o.Modules, scripts.FS)
+	o.Stdin = cmp.Or(o.Stdin, bufio.NewReader(strings.NewReader("")))
+	o.Stdout = cmp.Or(o.Stdout, io.Discard)
+	o.Stderr = cmp.Or(o.Stderr, io.Discard)
+	if o.Games == nil {
+		o.Games = scripts.BuiltinGames()
 	}
+	if o.Ask == nil {
+		o.Ask = func(prompt string) (string, error) { return AskLine(o.Stdin, o.Stdout, prompt, true) }
+	}
+	r := &Runtime{options: o, api: newAPI(o.Games), phraseFunctions: map[*sim.Phrase]*lua.LFunction{}}
 	inner := o.Options
 	inner.Stdout = orderedOutput{r: r}
 	r.Sandbox = sandbox.New(inner)
+	r.options.Meter = r.Meter()
 	r.Random = worldRandom{r: r, script: r.Random}
 	r.metatable = r.newMetatable()
 	r.pure = pureFunctions(r.L)
-	r.L.SetGlobal("sim", r.newSimTable())
+
+	global := r.moduleTable(r.api.sim)
+	for _, game := range o.Games {
+		global.RawSetString(game.Name, r.moduleTable(gameModule(game)))
+	}
+	r.L.SetGlobal("sim", global)
 	return r
 }
 
@@ -144,4 +131,64 @@ func (g worldRandom) Seed(seed int64) {
 	if w := g.r.running; w == nil || w.Seed(seed) != nil {
 		g.script.Seed(seed)
 	}
+}
+
+// A Script is Lua source, with the name that messages give it.
+type Script struct {
+	Name, Source string
+}
+
+// RunScript runs a script with args as its "...", and returns its results.
+func (r *Runtime) RunScript(script Script, args ...string) ([]lua.LValue, error) {
+	fn, err := r.Load(script.Source, script.Name)
+	if err != nil {
+		return nil, err
+	}
+	values := make([]lua.LValue, len(args))
+	for i, arg := range args {
+		values[i] = lua.LString(arg)
+	}
+	return r.Call(fn, values...)
+}
+
+// api is the description of everything under the global sim.
+type api struct {
+	sim, world, body, event, comparison, canvas *class
+
+	games     scripts.Games
+	described map[*sim.Game]*gameAPI
+}
+
+// A gameAPI describes the worlds of one game.
+type gameAPI struct {
+	world, rules *class
+	bodies       []*class // indexed by sim.KindID
+}
+
+func newAPI(games scripts.Games) *api {
+	return &api{
+		sim: simModule(), world: worldClass(), body: bodyClass(),
+		event: eventClass(), comparison: comparisonClass(), canvas: canvasClass(),
+		games: games, described: map[*sim.Game]*gameAPI{},
+	}
+}
+
+// game describes a game when it is first needed. It need not be one of a.games.
+func (a *api) game(game *sim.Game) *gameAPI {
+	if a.described[game] == nil {
+		g := &gameAPI{world: gameWorldClass(game, a.world), rules: rulesClass(game)}
+		for _, kind := range game.Bodies {
+			g.bodies = append(g.bodies, kindClass(game, kind, a.body))
+		}
+		a.described[game] = g
+	}
+	return a.described[game]
+}
+
+func (r *Runtime) moduleTable(module *class) *lua.LTable {
+	table := r.L.NewTable()
+	for _, m := range module.members {
+		table.RawSetString(m.name, call{Runtime: r, L: r.L, member: m}.value())
+	}
+	return table
 }

@@ -4,13 +4,102 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/luabind/sandbox"
 	"simrepl/sim"
 	"simrepl/sim/param"
+	"simrepl/sim/spell"
 )
+
+// A handlers is w.on.
+type handlers struct {
+	base
+	w *world
+}
+
+func (h *handlers) keys() []string { return slices.Sorted(maps.Keys(h.w.Handlers())) }
+
+func (h *handlers) offers() []string {
+	return slices.Concat(h.keys(), h.w.Game().EventNames(), []string{"step", "draw"})
+}
+
+func (h *handlers) Get(_ *lua.LState, key lua.LValue) lua.LValue {
+	if handler := h.w.Handlers()[key.String()]; handler != nil {
+		if fn, ok := handler.Handle.(*lua.LFunction); ok {
+			return fn
+		}
+	}
+	return lua.LNil
+}
+
+func (h *handlers) assign(L *lua.LState, key, value lua.LValue) {
+	kind := eventKind(L, "on", key)
+	handler, err := h.w.toHandler(kind, value)
+	raise(L, err)
+	raise(L, h.w.SetHandler(kind, handler))
+}
+
+// eventKind returns a key of w.on or w.wording, whichever table names.
+func eventKind(L *lua.LState, table string, key lua.LValue) string {
+	if key.Type() != lua.LTString {
+		raisef(L, "%s: got %s as a kind of event, want string", table, sandbox.TypeName(key))
+	}
+	return key.String()
+}
+
+func (w *world) toHandler(kind string, value lua.LValue) (*sim.Handler, error) {
+	if value == lua.LNil {
+		return nil, nil
+	}
+	fn, ok := value.(*lua.LFunction)
+	if !ok {
+		return nil, fmt.Errorf("on.%s: got %s, want function or nil", kind, sandbox.TypeName(value))
+	}
+	w.noteOddKind("on", kind)
+	return w.r.handler(fn), nil
+}
+
+func (w *world) setHandlers(L *lua.LState, table lua.LValue) error {
+	given := w.Handlers()
+	for kind := range given {
+		given[kind] = nil // those that the table leaves out are removed
+	}
+	err := eachSetting(L, table, func(kind string, value lua.LValue) (err error) {
+		given[kind], err = w.toHandler(kind, value)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for kind, handler := range given {
+		if err := w.SetHandler(kind, handler); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// noteOddKind points out a kind of event that looks like a slip for a built-in
+// one. It is no error, since a script may emit any kind.
+func (w *world) noteOddKind(table, kind string) {
+	known := append(w.Game().EventNames(), "step", "roster", "draw")
+	if slices.Contains(known, kind) || w.Count(kind) > 0 {
+		return
+	}
+	near := spell.Nearest(kind, known)
+	for _, name := range known {
+		if strings.HasPrefix(kind, name[:min(len(name), 5)]) && !strings.Contains(kind, "_") {
+			near = name
+		}
+	}
+	if near != "" {
+		w.r.note("%s has no event %q, so %s.%s only applies if you emit one (did you mean %s?)",
+			w.Game().Name, kind, table, kind, near)
+	}
+}
 
 // A wording is w.wording or, with no world, a built-in set of phrases.
 type wording struct {
@@ -19,13 +108,6 @@ type wording struct {
 	w       *world
 	builtin sim.Wording
 }
-
-func (r *Runtime) newWording(game *sim.Game, w *world, builtin sim.Wording) lua.LValue {
-	wrapped := &wording{game: game, w: w, builtin: builtin}
-	return wrapped.bind(r, wrapped)
-}
-
-func (s *wording) TypeName() string { return "wording" }
 
 func (s *wording) phrases() sim.Wording {
 	if s.w == nil {
@@ -57,22 +139,19 @@ func (r *Runtime) phraseFunction(game *sim.Game, p *sim.Phrase) *lua.LFunction {
 		return fn
 	}
 	if r.phraseFunctions[p] == nil {
-		r.phraseFunctions[p] = r.function(phraseMember(game, p))
+		r.phraseFunctions[p] = r.function(&member{
+			name: "wording", owner: &class{variable: "w"},
+			params: []param.Param{arg("event", "event"), optional(arg("world", "world"))},
+			run: func(c call) lua.LValue {
+				e := objectOf(c.arg(0)).(*event).event
+				c.check(checkWordingGame(game, e.World().Game()))
+				text, err := p.Func(nil, e)
+				c.check(err)
+				return lua.LString(text)
+			},
+		})
 	}
 	return r.phraseFunctions[p]
-}
-
-func phraseMember(game *sim.Game, p *sim.Phrase) *member {
-	return &member{
-		name: "wording", params: []param.Param{arg("event", "event"), optional(arg("world", "world"))},
-		run: func(c call) lua.LValue {
-			e := objectOf(c.arg(0)).(*event).event
-			c.check(checkWordingGame(game, e.World().Game()))
-			text, err := p.Func(nil, e)
-			c.check(err)
-			return lua.LString(text)
-		},
-	}
 }
 
 func checkWordingGame(own, other *sim.Game) error {
@@ -84,15 +163,12 @@ func checkWordingGame(own, other *sim.Game) error {
 
 func (s *wording) assign(L *lua.LState, key, value lua.LValue) {
 	if s.w == nil {
-		raise(L, fmt.Errorf("a built-in wording is read-only (assign to w.wording.%s)", key))
+		raisef(L, "a built-in wording is read-only (assign to w.wording.%s)", key)
 	}
-	kind, ok := key.(lua.LString)
-	if !ok {
-		raise(L, fmt.Errorf("wording: got %s as a kind of event, want string", sandbox.TypeName(key)))
-	}
-	p, err := s.w.toPhrase(string(kind), value)
+	kind := eventKind(L, "wording", key)
+	p, err := s.w.toPhrase(kind, value)
 	raise(L, err)
-	raise(L, s.w.SetPhrase(string(kind), p))
+	raise(L, s.w.SetPhrase(kind, p))
 }
 
 func (w *world) toPhrase(kind string, value lua.LValue) (*sim.Phrase, error) {
@@ -148,17 +224,10 @@ type wordings struct {
 	game *sim.Game
 }
 
-func (r *Runtime) newWordings(game *sim.Game) lua.LValue {
-	wrapped := &wordings{game: game}
-	return wrapped.bind(r, wrapped)
-}
-
-func (s *wordings) TypeName() string { return "table of wordings" }
-
 func (s *wordings) keys() []string { return s.game.WordingNames() }
 
 func (s *wordings) Get(L *lua.LState, key lua.LValue) lua.LValue {
 	builtin, err := s.game.Wording(key.String())
 	raise(L, err)
-	return s.r.newWording(s.game, nil, builtin)
+	return s.r.bind("wording", &wording{game: s.game, builtin: builtin})
 }

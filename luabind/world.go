@@ -37,16 +37,17 @@ func (r *Runtime) world(w *sim.World) *world {
 		return wrapped
 	}
 	api := r.api.game(w.Game())
-	wrapped := &world{instance: instance{of: api.world}, World: w, api: api, bodies: make([][]*body, len(api.Bodies))}
-	wrapped.bind(r, wrapped)
+	wrapped := &world{
+		instance: instance{of: api.world}, World: w, api: api,
+		bodies: make([][]*body, len(api.bodies)), parts: map[*member]lua.LValue{},
+	}
+	r.bind("world", wrapped)
 	w.Handle = wrapped
 	w.Output = r.options.Stdout
 	w.Meter = r.options.Meter
 	w.Guard = r.guard
 	return wrapped
 }
-
-func (w *world) TypeName() string { return "world" }
 
 func (w *world) Len(*lua.LState) int { return 0 }
 
@@ -85,9 +86,6 @@ func part(create func(w *world) lua.LValue) func(call) lua.LValue {
 	return func(c call) lua.LValue {
 		w := c.ownWorld()
 		if w.parts[c.member] == nil {
-			if w.parts == nil {
-				w.parts = map[*member]lua.LValue{}
-			}
 			w.parts[c.member] = create(w)
 		}
 		return w.parts[c.member]
@@ -95,12 +93,12 @@ func part(create func(w *world) lua.LValue) func(call) lua.LValue {
 }
 
 func worldClass() *class {
-	world := &class{name: "World", variable: "w", doc: "One run of a game."}
-	members := slices.Concat(steppingMembers(), stateMembers(), eventMembers(), timeMembers(), pictureMembers())
-	return world.add("world", members...)
+	world := &class{name: "World", variable: "w", receiver: "world", doc: "One run of a game."}
+	return world.add(slices.Concat(runMembers(), eventMembers(), timeMembers(), pictureMembers())...)
 }
 
-func steppingMembers() []*member {
+// runMembers returns what a world has for stepping, and for its present state.
+func runMembers() []*member {
 	return []*member{{
 		name: "step", params: []param.Param{optional(countArg("n"))},
 		doc: "does one step, or n, and prints what happens; " +
@@ -131,26 +129,7 @@ func steppingMembers() []*member {
 			c.check(err)
 			c.ownWorld().Quiet = quiet
 		},
-	}}
-}
-
-func runUntil(c call) lua.LValue {
-	w, stop := c.ownWorld(), c.arg(0)
-	c.callingBack(func() error {
-		fn, ok := stop.(*lua.LFunction)
-		if !ok {
-			return w.RunUntilEvent(stop.String())
-		}
-		return w.RunUntil(func() (bool, error) {
-			result, err := c.invoke(nil, fn, &w.userdata, nil)
-			return err == nil && lua.LVAsBool(result), err
-		})
-	})
-	return nil
-}
-
-func stateMembers() []*member {
-	return []*member{{
+	}, {
 		name: "game", typ: "string", doc: "the name of its game", example: "print(sim[w.game].rules)",
 		get: func(c call) lua.LValue { return lua.LString(c.ownWorld().Game().Name) },
 	}, {
@@ -179,6 +158,21 @@ func stateMembers() []*member {
 			return nil
 		},
 	}}
+}
+
+func runUntil(c call) lua.LValue {
+	w, stop := c.ownWorld(), c.arg(0)
+	c.callingBack(func() error {
+		fn, ok := stop.(*lua.LFunction)
+		if !ok {
+			return w.RunUntilEvent(stop.String())
+		}
+		return w.RunUntil(func() (bool, error) {
+			result, err := c.invoke(nil, fn, &w.userdata, nil)
+			return err == nil && lua.LVAsBool(result), err
+		})
+	})
+	return nil
 }
 
 func (r *Runtime) found(b sim.Body, ok bool) lua.LValue {

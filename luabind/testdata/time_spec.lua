@@ -97,3 +97,10 @@ test("a finished world goes on when an edit gives it something to do", function(
   w:run()
   same(w.time, 120)
 end)
+
+test("a table is no key of data", function()
+  local w = quiet("birds")
+  for _, key in ipairs{ {}, w.data } do
+    fails("got table as a key, want number, string, boolean or body", function() w.data[key] = 1 end)
+  end
+end)

@@ -45,7 +45,7 @@ func (s *Space) copyKey(key any) (any, error) {
 	if x, ok := key.(float64); ok && math.IsNaN(x) {
 		return nil, errors.New("a key cannot be NaN")
 	}
-	if key == nil || isTable(key) {
+	if key == nil || param.TypeName(key) == "table" {
 		return nil, fmt.Errorf("got %s as a key, want number, string, boolean or body", param.TypeName(key))
 	}
 	if _, ok := key.(string); ok {
