@@ -31,14 +31,16 @@ func AppendTenths(dst []byte, x float64) []byte {
 	// rounding is exact. Every shift past 58 gives zero, as do subnormals.
 	shift = min(shift, 63)
 	scaled := (bits&(1<<fractionBits-1) | 1<<fractionBits) * 10
+	half := uint64(1) << (shift - 1)
 	odd := scaled >> shift & 1
-	tenths := (scaled + 1<<(shift-1) - 1 + odd) >> shift
+	tenths := (scaled + half - 1 + odd) >> shift
 
 	if math.Signbit(x) {
 		dst = append(dst, '-')
 	}
-	whole, last := tenths/10, digit(tenths)
-	switch {
+	whole := tenths / 10
+	last := digit(tenths)
+	switch { // Most numbers in a transcript are short.
 	case whole < 10:
 		return append(dst, digit(whole), '.', last)
 	case whole < 100:

@@ -16,7 +16,7 @@ const (
 
 // checkOutline returns the reason why vertices are not a convex polygon, if there is one.
 func checkOutline(vertices []Point, bounds Box) error {
-	if plainlyConvex(vertices, bounds) {
+	if isClearlyConvex(vertices, bounds) {
 		return nil
 	}
 	order := make([]int, 0, 16)
@@ -30,37 +30,40 @@ func checkOutline(vertices []Point, bounds Box) error {
 	if err := checkRepeats(vertices, order); err != nil {
 		return err
 	}
-	r := newRuler(bounds)
-	corners := hull(make([]int, 0, 16), vertices, order)
-	if r.flat(vertices, corners) {
+	s := newScale(bounds)
+	corners := appendHull(make([]int, 0, 16), vertices, order)
+	if s.isFlat(vertices, corners) {
 		return errors.New("the polygon has no area: all its vertices lie on one line")
 	}
 	if err := orderCorners(vertices, corners); err != nil {
 		return err
 	}
 	for k, from := range corners {
-		if err := r.checkSide(vertices, from, corners[(k+1)%len(corners)]); err != nil {
+		if err := s.checkSide(vertices, from, corners[(k+1)%len(corners)]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// plainlyConvex accepts the usual polygon in one pass: it turns the same way
+// isClearlyConvex accepts the usual polygon in one pass: it turns the same way
 // at every vertex, by far more than rounding error, and goes round only once.
-func plainlyConvex(vertices []Point, bounds Box) bool {
+func isClearlyConvex(vertices []Point, bounds Box) bool {
 	size := bounds.Max.Sub(bounds.Min)
-	doubt := float64(16*dentUlps*ulp*bounds.magnitude()*(size.X+size.Y)) + minProduct
+	magnitude := max(-bounds.Min.X, -bounds.Min.Y, bounds.Max.X, bounds.Max.Y)
+	maxError := float64(16*dentUlps*ulp*magnitude*(size.X+size.Y)) + minProduct
 	n := len(vertices)
-	at, in := vertices[n-1], vertices[n-1].Sub(vertices[n-2])
-	lefts, rights, reversals := 0, 0, 0
+	at := vertices[n-1]
+	in := at.Sub(vertices[n-2])
+	var lefts, rights, reversals int
 	for _, next := range vertices {
 		out := next.Sub(at)
 		turn := in.Cross(out)
-		lefts += bit(turn > doubt)
-		rights += bit(turn < -doubt)
+		lefts += bit(turn > maxError)
+		rights += bit(turn < -maxError)
 		reversals += bit(in.Y > 0) ^ bit(out.Y > 0)
-		at, in = next, out
+		at = next
+		in = out
 	}
 	return max(lefts, rights) == n && reversals == 2
 }
@@ -80,12 +83,13 @@ func checkRepeats(vertices []Point, order []int) error {
 	if original == 0 && repeat == len(vertices)-1 {
 		hint = "; leave it out, as the outline closes by itself"
 	}
-	return fmt.Errorf("repeated vertex: %s is the same as vertex %d%s", describe(vertices, repeat), original+1, hint)
+	return fmt.Errorf("repeated vertex: %s is the same as vertex %d%s",
+		vertexLabel(vertices, repeat), original+1, hint)
 }
 
-// hull appends to the empty corners the vertices of the convex hull,
+// appendHull appends to the empty corners the vertices of the convex hull,
 // anticlockwise. The vertices are distinct, and order sorts them by x, then y.
-func hull(corners []int, vertices []Point, order []int) []int {
+func appendHull(corners []int, vertices []Point, order []int) []int {
 	for range 2 { // the lower half, then the upper
 		start := len(corners)
 		for _, i := range order {
@@ -104,34 +108,37 @@ func hull(corners []int, vertices []Point, order []int) []int {
 // orderCorners sorts the hull's corners into their given order. An outline
 // that visits them in any order but round the hull must cross itself.
 func orderCorners(vertices []Point, corners []int) error {
-	round := append(make([]int, 0, 16), corners...)
+	aroundHull := append(make([]int, 0, 16), corners...)
 	slices.Sort(corners)
-	n, at, step := len(round), slices.Index(round, corners[0]), 1
-	if round[(at+1)%n] != corners[1] {
+	n := len(corners)
+	at := slices.Index(aroundHull, corners[0])
+	step := 1
+	if aroundHull[(at+1)%n] != corners[1] { // The outline is clockwise.
 		step = n - 1
 	}
 	for _, corner := range corners[1:] {
-		if at = (at + step) % n; round[at] != corner {
-			return fmt.Errorf("the outline crosses itself at or after the edge to %s; list the vertices in order around the polygon",
-				describe(vertices, corner))
+		at = (at + step) % n
+		if aroundHull[at] != corner {
+			return fmt.Errorf("the outline crosses itself at or after the edge to %s; "+
+				"list the vertices in order around the polygon", vertexLabel(vertices, corner))
 		}
 	}
 	return nil
 }
 
-// A ruler measures in units that bring a polygon's largest x and y near 1, so
+// A scale measures in units that bring a polygon's largest x and y near 1, so
 // that rounding error is about one ulp on both axes and nothing underflows.
-type ruler struct{ expX, expY int }
+type scale struct{ expX, expY int }
 
-func newRuler(bounds Box) ruler {
+func newScale(bounds Box) scale {
 	_, expX := math.Frexp(max(-bounds.Min.X, bounds.Max.X))
 	_, expY := math.Frexp(max(-bounds.Min.Y, bounds.Max.Y))
-	return ruler{1 - expX, 1 - expY}
+	return scale{expX: 1 - expX, expY: 1 - expY}
 }
 
 // span returns the displacement from a to b.
-func (r ruler) span(a, b Point) Point {
-	return Point{math.Ldexp(b.X-a.X, r.expX), math.Ldexp(b.Y-a.Y, r.expY)}
+func (s scale) span(a, b Point) Point {
+	return Point{X: math.Ldexp(b.X-a.X, s.expX), Y: math.Ldexp(b.Y-a.Y, s.expY)}
 }
 
 // ulpsOff returns how far the end of v is from the line along side.
@@ -139,34 +146,35 @@ func ulpsOff(side, v Point) float64 {
 	return math.Abs(side.Cross(v)) / (math.Abs(side.X) + math.Abs(side.Y)) / ulp
 }
 
-// flat reports whether the corners lie on one line, give or take rounding error.
-func (r ruler) flat(vertices []Point, corners []int) bool {
+// isFlat reports whether the corners lie on one line, give or take rounding error.
+func (s scale) isFlat(vertices []Point, corners []int) bool {
 	farthest := func(from Point) (to Point) {
 		longest := -1.0
 		for _, i := range corners {
-			if length := r.span(from, vertices[i]).Length(); length > longest {
+			if length := s.span(from, vertices[i]).Length(); length > longest {
 				longest, to = length, vertices[i]
 			}
 		}
 		return to
 	}
 	a := farthest(vertices[0])
-	side := r.span(a, farthest(a))
+	side := s.span(a, farthest(a))
 	return len(corners) < 3 || !slices.ContainsFunc(corners, func(i int) bool {
-		return ulpsOff(side, r.span(a, vertices[i])) > flatUlps
+		return ulpsOff(side, s.span(a, vertices[i])) > flatUlps
 	})
 }
 
 // checkSide checks that the vertices between two neighbouring corners run straight from one to the other.
-func (r ruler) checkSide(vertices []Point, from, to int) error {
+func (s scale) checkSide(vertices []Point, from, to int) error {
 	n := len(vertices)
-	side := r.span(vertices[from], vertices[to])
+	side := s.span(vertices[from], vertices[to])
 	slack := float64(dentUlps * ulp * (math.Abs(side.X) + math.Abs(side.Y)))
-	dent, deepest := -1, float64(dentUlps)
-	back, reached := -1, 0.0
+	dent, back := -1, -1 // the vertices at fault
+	deepest := float64(dentUlps)
+	reached := 0.0
 	for i := from; i != to; {
 		i = (i + 1) % n
-		v := r.span(vertices[from], vertices[i])
+		v := s.span(vertices[from], vertices[i])
 		if depth := ulpsOff(side, v); depth > deepest {
 			dent, deepest = i, depth
 		}
@@ -178,14 +186,14 @@ func (r ruler) checkSide(vertices []Point, from, to int) error {
 	}
 	switch {
 	case dent >= 0:
-		return fmt.Errorf("the polygon is not convex: it has a dent at %s", describe(vertices, dent))
+		return fmt.Errorf("the polygon is not convex: it has a dent at %s", vertexLabel(vertices, dent))
 	case back >= 0:
-		return fmt.Errorf("the outline crosses itself: it doubles back to %s", describe(vertices, back))
+		return fmt.Errorf("the outline crosses itself: it doubles back to %s", vertexLabel(vertices, back))
 	}
 	return nil
 }
 
-// describe names a vertex as users count them, from 1.
-func describe(vertices []Point, i int) string {
+// vertexLabel names a vertex as users count them, from 1.
+func vertexLabel(vertices []Point, i int) string {
 	return fmt.Sprintf("vertex %d (%.15g,%.15g)", i+1, vertices[i].X, vertices[i].Y)
 }

@@ -15,10 +15,12 @@ const (
 
 // orient returns the exact sign of the turn a, b, c: 1 when c is to the left
 // of the line from a to b (with y up), -1 to the right, and 0 on it.
+// It tries ever slower arithmetic until the sign is certain.
 func orient(a, b, c Point) int {
-	left, right := float64((b.X-a.X)*(c.Y-a.Y)), float64((b.Y-a.Y)*(c.X-a.X))
-	doubt := float64(2*ulp*(math.Abs(left)+math.Abs(right))) + minProduct
-	if turn := left - right; math.Abs(turn) > doubt {
+	left := float64((b.X - a.X) * (c.Y - a.Y))
+	right := float64((b.Y - a.Y) * (c.X - a.X))
+	maxError := float64(2*ulp*(math.Abs(left)+math.Abs(right))) + minProduct
+	if turn := left - right; math.Abs(turn) > maxError {
 		return 2*bit(turn > 0) - 1
 	}
 	return orientClose(a, b, c)
@@ -26,21 +28,21 @@ func orient(a, b, c Point) int {
 
 // orientClose is orient for points that are on one line, or nearly.
 func orientClose(a, b, c Point) int {
-	ux, e1 := twoSum(b.X, -a.X)
-	uy, e2 := twoSum(b.Y, -a.Y)
-	vx, e3 := twoSum(c.X, -a.X)
-	vy, e4 := twoSum(c.Y, -a.Y)
+	ux, uxRest := twoSum(b.X, -a.X)
+	uy, uyRest := twoSum(b.Y, -a.Y)
+	vx, vxRest := twoSum(c.X, -a.X)
+	vy, vyRest := twoSum(c.Y, -a.Y)
 	if ux == 0 || uy == 0 || vx == 0 || vy == 0 || b == c {
 		return cmp.Compare(sign(ux)*sign(vy), sign(uy)*sign(vx))
 	}
-	if e1 == 0 && e2 == 0 && e3 == 0 && e4 == 0 {
-		left, leftError := twoProduct(ux, vy)
-		right, rightError := twoProduct(uy, vx)
+	if uxRest == 0 && uyRest == 0 && vxRest == 0 && vyRest == 0 {
+		left, leftRest := twoProduct(ux, vy)
+		right, rightRest := twoProduct(uy, vx)
 		if left != right {
 			return cmp.Compare(left, right)
 		}
 		if math.Abs(left) >= minProduct {
-			return cmp.Compare(leftError, rightError)
+			return cmp.Compare(leftRest, rightRest)
 		}
 	}
 	return orientExpanded(a, b, c)
@@ -50,18 +52,20 @@ func orientClose(a, b, c Point) int {
 // as floats of growing size whose bits do not overlap.
 func orientExpanded(a, b, c Point) int {
 	// Scaling by a power of two keeps the sign, and lifts tiny shapes clear of underflow.
-	const lift = 0x1p400
-	p, q, r := a.Scale(lift), b.Scale(lift), c.Scale(lift)
-	sum := make([]float64, 0, 12)
-	for _, f := range [...][2]float64{{p.X, q.Y}, {-p.Y, q.X}, {q.X, r.Y}, {-q.Y, r.X}, {r.X, p.Y}, {-r.Y, p.X}} {
-		if f[0] == 0 || f[1] == 0 {
+	const scale = 0x1p400
+	p, q, r := a.Scale(scale), b.Scale(scale), c.Scale(scale)
+	terms := [...]struct{ u, v float64 }{{p.X, q.Y}, {-p.Y, q.X}, {q.X, r.Y}, {-q.Y, r.X}, {r.X, p.Y}, {-r.Y, p.X}}
+	sum := make([]float64, 0, 2*len(terms))
+	for _, term := range terms {
+		if term.u == 0 || term.v == 0 {
 			continue
 		}
-		product, rest := twoProduct(f[0], f[1])
+		product, rest := twoProduct(term.u, term.v)
 		if size := math.Abs(product); !(minProduct <= size && size <= 0x1p1000) {
 			return orientRational(a, b, c)
 		}
-		sum = addExactly(addExactly(sum, rest), product)
+		sum = addExactly(sum, rest)
+		sum = addExactly(sum, product)
 	}
 	if len(sum) == 0 {
 		return 0
@@ -72,16 +76,14 @@ func orientExpanded(a, b, c Point) int {
 // orientRational is the last resort, for products that no float can hold.
 // It returns 0 if a coordinate is not finite.
 func orientRational(a, b, c Point) int {
-	var r [6]big.Rat
-	for i, v := range [...]float64{a.X, a.Y, b.X, b.Y, c.X, c.Y} {
-		if r[i].SetFloat64(v) == nil {
-			return 0
-		}
+	var ax, ay, bx, by, cx, cy big.Rat
+	if ax.SetFloat64(a.X) == nil || bx.SetFloat64(b.X) == nil || cx.SetFloat64(c.X) == nil ||
+		ay.SetFloat64(a.Y) == nil || by.SetFloat64(b.Y) == nil || cy.SetFloat64(c.Y) == nil {
+		return 0
 	}
-	for i := 2; i < len(r); i++ {
-		r[i].Sub(&r[i], &r[i%2])
-	}
-	return r[0].Mul(&r[2], &r[5]).Cmp(r[1].Mul(&r[3], &r[4]))
+	left := new(big.Rat).Mul(bx.Sub(&bx, &ax), cy.Sub(&cy, &ay))
+	right := new(big.Rat).Mul(by.Sub(&by, &ay), cx.Sub(&cx, &ax))
+	return left.Cmp(right)
 }
 
 // addExactly adds v, in place, to a sum kept as nonzero floats of growing size.
@@ -89,7 +91,8 @@ func addExactly(sum []float64, v float64) []float64 {
 	out := sum[:0]
 	for _, term := range sum {
 		var rest float64
-		if v, rest = twoSum(v, term); rest != 0 {
+		v, rest = twoSum(v, term)
+		if rest != 0 {
 			out = append(out, rest)
 		}
 	}
@@ -113,11 +116,3 @@ func twoProduct(a, b float64) (product, rest float64) {
 }
 
 func sign(v float64) int { return bit(v > 0) - bit(v < 0) }
-
-// bit compiles without a branch, which pays where the outcome is a coin toss.
-func bit(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}

@@ -62,28 +62,29 @@ func (p Placed) arcBounds(a arc) Box {
 	return p.Shape.large.arcs[a.node].Moved(p.Offset)
 }
 
+// vertexIn is VertexIn for the vertices of arc a.
 func (p Placed) vertexIn(a arc, other Placed) (index int, ok bool) {
 	target := other.Bounds()
 	if !p.arcBounds(a).Touches(target) {
 		return 0, false
 	}
 	if a.edges() > arcEdges {
-		if !other.enters(other.Shape.outline(), p.arcBounds(a)) { // then all the vertices are on one side
+		if !other.enters(other.Shape.outline(), p.arcBounds(a)) { // Then all the vertices are on one side.
 			if other.Contains(p.vertex(a.from)) {
 				return a.from, true
 			}
 			return 0, false
 		}
 		first, second := a.halves()
-		if index, ok = p.vertexIn(first, other); ok {
+		if index, ok := p.vertexIn(first, other); ok {
 			return index, true
 		}
 		return p.vertexIn(second, other)
 	}
-	vertices, near := p.Shape.vertices[a.from:a.to], uint(0)
+	vertices := p.Shape.vertices[a.from:a.to]
+	var near uint // the set of the vertices in target; building it takes no unpredictable branch
 	for i := len(vertices) - 1; i >= 0; i-- {
-		v := vertices[i].Add(p.Offset)
-		near = near<<1 | uint(bit(target.Min.X <= v.X)&bit(v.X <= target.Max.X)&bit(target.Min.Y <= v.Y)&bit(v.Y <= target.Max.Y))
+		near = near<<1 | uint(target.containsBit(vertices[i].Add(p.Offset)))
 	}
 	for ; near != 0; near &= near - 1 {
 		i := bits.TrailingZeros(near)
@@ -109,7 +110,7 @@ func (p Placed) enters(a arc, box Box) bool {
 		if (s.X < t.X) == (s.Y < t.Y) {
 			u.Y, v.Y = v.Y, u.Y
 		}
-		if between(s, t).Touches(box) && orient(s, t, u)*orient(s, t, v) <= 0 {
+		if between(s, t).Touches(box) && straddles(s, t, u, v) {
 			return true
 		}
 	}
@@ -117,7 +118,10 @@ func (p Placed) enters(a arc, box Box) bool {
 }
 
 // between returns the box with opposite corners s and t.
-func between(s, t Point) Box { return Box{s, s}.Union(Box{t, t}) }
+func between(s, t Point) Box { return boxAt(s).Union(boxAt(t)) }
+
+// straddles reports whether the line through s and t passes between u and v, or through either.
+func straddles(s, t, u, v Point) bool { return orient(s, t, u)*orient(s, t, v) <= 0 }
 
 // A parity tells how often the ray going right from a point crosses some edges.
 type parity int
@@ -128,12 +132,14 @@ const (
 	onEdge // the point is on one of them
 )
 
+// crossings returns the parity of the edges of arc a.
 func (p Placed) crossings(a arc, point Point) parity {
 	if p.Shape.large != nil {
 		if box := p.arcBounds(a); !box.Contains(point) {
 			if point.X > box.Max.X {
 				return even
 			}
+			// The arc is all to the right, above or below, so its ends decide.
 			return parity(bit(p.vertex(a.from).Y > point.Y) ^ bit(p.vertex(a.to).Y > point.Y))
 		}
 		if a.edges() > arcEdges {
@@ -145,12 +151,14 @@ func (p Placed) crossings(a arc, point Point) parity {
 			return min(count^p.crossings(second, point), onEdge)
 		}
 	}
-	// Sets of the arc's vertices, as bits. Building them takes no unpredictable branch.
-	above, level := uint(bit(p.vertex(a.to).Y > point.Y)), uint(0)
+	// The sets of the arc's vertices that are above the point, and level with it.
+	above := uint(bit(p.vertex(a.to).Y > point.Y))
+	var level uint
 	vertices := p.Shape.vertices[a.from:a.to]
 	for i := len(vertices) - 1; i >= 0; i-- {
 		y := vertices[i].Y + p.Offset.Y
-		above, level = above<<1|uint(bit(y > point.Y)), level<<1|uint(bit(y == point.Y))
+		above = above<<1 | uint(bit(y > point.Y))
+		level = level<<1 | uint(bit(y == point.Y))
 	}
 	for ; level != 0; level &= level - 1 {
 		i := a.from + bits.TrailingZeros(level)
@@ -160,7 +168,8 @@ func (p Placed) crossings(a arc, point Point) parity {
 		}
 	}
 	count := even
-	for edges := (above ^ above>>1) & (1<<len(vertices) - 1); edges != 0; edges &= edges - 1 {
+	spanning := (above ^ above>>1) & (1<<len(vertices) - 1) // the edges with one end above
+	for edges := spanning; edges != 0; edges &= edges - 1 {
 		i := a.from + bits.TrailingZeros(edges)
 		from, to := p.vertex(i), p.vertex(i+1)
 		side := orient(from, to, point)
@@ -193,8 +202,7 @@ func (p Placed) meets(a arc, q Placed, b arc) bool {
 		}
 		for j := b.from; j < b.to; j++ {
 			u, v := q.vertex(j), q.vertex(j+1)
-			if edge.Touches(between(u, v)) &&
-				orient(s, t, u)*orient(s, t, v) <= 0 && orient(u, v, s)*orient(u, v, t) <= 0 {
+			if edge.Touches(between(u, v)) && straddles(s, t, u, v) && straddles(u, v, s, t) {
 				return true
 			}
 		}

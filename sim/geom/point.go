@@ -11,13 +11,13 @@ import "math"
 type Point struct{ X, Y float64 }
 
 // Add returns p moved by q.
-func (p Point) Add(q Point) Point { return Point{p.X + q.X, p.Y + q.Y} }
+func (p Point) Add(q Point) Point { return Point{X: p.X + q.X, Y: p.Y + q.Y} }
 
 // Sub returns the displacement from q to p.
-func (p Point) Sub(q Point) Point { return Point{p.X - q.X, p.Y - q.Y} }
+func (p Point) Sub(q Point) Point { return Point{X: p.X - q.X, Y: p.Y - q.Y} }
 
 // Scale returns p multiplied by k.
-func (p Point) Scale(k float64) Point { return Point{float64(p.X * k), float64(p.Y * k)} }
+func (p Point) Scale(k float64) Point { return Point{X: float64(p.X * k), Y: float64(p.Y * k)} }
 
 // Length returns sqrt(x*x + y*y), as the handouts compute it.
 func (p Point) Length() float64 { return math.Sqrt(float64(p.X*p.X) + float64(p.Y*p.Y)) }
@@ -33,8 +33,12 @@ type Box struct{ Min, Max Point }
 
 // Around returns the square that reaches radius from center on every side.
 func Around(center Point, radius float64) Box {
-	return Box{Point{center.X - radius, center.Y - radius}, Point{center.X + radius, center.Y + radius}}
+	reach := Point{X: radius, Y: radius}
+	return Box{Min: center.Sub(reach), Max: center.Add(reach)}
 }
+
+// boxAt returns the box that holds only p.
+func boxAt(p Point) Box { return Box{Min: p, Max: p} }
 
 // Touches reports whether b and c share a point.
 func (b Box) Touches(c Box) bool {
@@ -42,28 +46,32 @@ func (b Box) Touches(c Box) bool {
 }
 
 // Contains reports whether p lies in b or on its edge.
-func (b Box) Contains(p Point) bool {
-	return bit(b.Min.X <= p.X)&bit(p.X <= b.Max.X)&bit(b.Min.Y <= p.Y)&bit(p.Y <= b.Max.Y) != 0
+func (b Box) Contains(p Point) bool { return b.containsBit(p) != 0 }
+
+// containsBit is Contains as 1 or 0, without a branch.
+func (b Box) containsBit(p Point) int {
+	return bit(b.Min.X <= p.X) & bit(p.X <= b.Max.X) & bit(b.Min.Y <= p.Y) & bit(p.Y <= b.Max.Y)
 }
 
 // Intersect returns the part of b that is in c. If there is none, the result contains no point.
 func (b Box) Intersect(c Box) Box {
-	return Box{
-		Point{max(b.Min.X, c.Min.X), max(b.Min.Y, c.Min.Y)},
-		Point{min(b.Max.X, c.Max.X), min(b.Max.Y, c.Max.Y)},
-	}
+	return Box{Min: Point{X: max(b.Min.X, c.Min.X), Y: max(b.Min.Y, c.Min.Y)}, Max: Point{X: min(b.Max.X, c.Max.X), Y: min(b.Max.Y, c.Max.Y)}}
+
 }
 
 // Union returns the smallest box that holds b and c.
 func (b Box) Union(c Box) Box {
-	return Box{
-		Point{min(b.Min.X, c.Min.X), min(b.Min.Y, c.Min.Y)},
-		Point{max(b.Max.X, c.Max.X), max(b.Max.Y, c.Max.Y)},
-	}
+	return Box{Min: Point{X: min(b.Min.X, c.Min.X), Y: min(b.Min.Y, c.Min.Y)}, Max: Point{X: max(b.Max.X, c.Max.X), Y: max(b.Max.Y, c.Max.Y)}}
+
 }
 
 // Moved returns b with offset added to both corners.
-func (b Box) Moved(offset Point) Box { return Box{b.Min.Add(offset), b.Max.Add(offset)} }
+func (b Box) Moved(offset Point) Box { return Box{Min: b.Min.Add(offset), Max: b.Max.Add(offset)} }
 
-// magnitude returns the largest absolute value of a coordinate in b.
-func (b Box) magnitude() float64 { return max(-b.Min.X, -b.Min.Y, b.Max.X, b.Max.Y) }
+// bit compiles without a branch, which pays where the outcome is a coin toss.
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -39,7 +39,7 @@ func NewPolygon(vertices []Point) (*Polygon, error) {
 	}
 	for i, v := range vertices {
 		if !(math.Abs(v.X) <= maxCoordinate && math.Abs(v.Y) <= maxCoordinate) {
-			return nil, fmt.Errorf("%s is not within the limit of ±1e15", describe(vertices, i))
+			return nil, fmt.Errorf("%s is not within the limit of ±1e15", vertexLabel(vertices, i))
 		}
 	}
 	bounds := boundsOf(vertices)
@@ -49,7 +49,7 @@ func NewPolygon(vertices []Point) (*Polygon, error) {
 	p := allocate(vertices)
 	p.bounds = bounds
 	if len(vertices) > arcEdges {
-		p.large = &summary{center: mean(vertices), arcs: arcBounds(vertices)}
+		p.large = &summary{center: mean(vertices), arcs: p.measureArcs()}
 	}
 	return p, nil
 }
@@ -96,52 +96,13 @@ func mean(points []Point) Point {
 		sum = sum.Add(p)
 	}
 	n := float64(len(points))
-	return Point{sum.X / n, sum.Y / n}
+	return Point{X: sum.X / n, Y: sum.Y / n}
 }
 
 func boundsOf(points []Point) Box {
-	b := Box{points[0], points[0]}
+	b := boxAt(points[0])
 	for _, p := range points[1:] {
-		b = b.Union(Box{p, p})
+		b = b.Union(boxAt(p))
 	}
 	return b
-}
-
-// An arc is a run of a polygon's edges, from vertex from to vertex to, where
-// the vertex after the last is the first. Halving the outline again and again
-// gives a tree of arcs whose boxes let a test skip most of a large polygon.
-// Rounding never reorders two coordinates, so the boxes hold at any offset.
-type arc struct{ node, from, to int }
-
-// arcEdges is the most edges in an arc that is not halved.
-const arcEdges = 12
-
-func (p *Polygon) outline() arc { return arc{1, 0, len(p.vertices)} }
-
-func (a arc) edges() int { return a.to - a.from }
-
-func (a arc) halves() (arc, arc) {
-	mid := (a.from + a.to) / 2
-	return arc{2 * a.node, a.from, mid}, arc{2*a.node + 1, mid, a.to}
-}
-
-func arcBounds(vertices []Point) []Box {
-	n, nodes := len(vertices), 2
-	for edges := n; edges > arcEdges; edges = (edges + 1) / 2 {
-		nodes *= 2
-	}
-	boxes := make([]Box, nodes)
-	var fill func(a arc) Box
-	fill = func(a arc) Box {
-		if a.edges() <= arcEdges {
-			end := vertices[a.to%n]
-			boxes[a.node] = boundsOf(vertices[a.from:a.to]).Union(Box{end, end})
-		} else {
-			first, second := a.halves()
-			boxes[a.node] = fill(first).Union(fill(second))
-		}
-		return boxes[a.node]
-	}
-	fill(arc{1, 0, n})
-	return boxes
 }

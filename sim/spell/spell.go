@@ -11,13 +11,15 @@ import (
 // of two equally close candidates wins.
 func Nearest(word string, candidates []string) string {
 	typed := normalize(word)
-	best, bestDistance := "", (len(typed)+5)/4
+	best := ""
+	bestDistance := (len(typed) + 5) / 4 // A candidate must be closer than this.
 	if len(typed) > 2 {
 		bestDistance = min(max(bestDistance, 2), 4)
 	}
 	for _, candidate := range candidates {
 		known := normalize(candidate)
-		if candidate == word || max(len(known)-len(typed), len(typed)-len(known)) >= bestDistance {
+		lengthGap := max(len(known)-len(typed), len(typed)-len(known))
+		if candidate == word || lengthGap >= bestDistance {
 			continue
 		}
 		if d := distance(typed, known); d < bestDistance {
@@ -47,7 +49,10 @@ func normalize(word string) []rune {
 // distance counts the insertions, deletions, replacements and swaps of
 // neighbours that turn a into b.
 func distance(a, b []rune) int {
-	older, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	// The last three rows of the table of distances between the prefixes of a and b.
+	older := make([]int, len(b)+1)
+	previous := make([]int, len(b)+1)
+	row := make([]int, len(b)+1)
 	for j := range previous {
 		previous[j] = j
 	}

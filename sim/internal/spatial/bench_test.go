@@ -12,7 +12,7 @@ import (
 
 // benchmarkRuns times fresh runs of some steps, leaving out the moving. Its
 // figure is that of the quickest run, which a busy machine disturbs least.
-func benchmarkRuns(b *testing.B, bodies []Mover, steps int, rule geom.Rule, edited bool) {
+func benchmarkRuns(b *testing.B, bodies []mover, steps int, rule geom.Rule, edited bool) {
 	best := time.Hour
 	b.ReportAllocs()
 	own := slices.Clone(bodies)

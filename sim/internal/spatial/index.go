@@ -8,26 +8,11 @@ import (
 )
 
 const (
-	// scanLimit is the most entries that are always quicker to scan than to build on.
+	// scanLimit is the most entries that are always quicker to scan than to build a grid of.
 	scanLimit = 64
-	// scansPerBuild is about how many scans of some entries cost as much as building on them.
+	// scansPerBuild is about how many scans of some entries cost as much as building their grid.
 	scansPerBuild = 24
 )
-
-// An entry is a box with its owner's id.
-type entry struct {
-	box geom.Box
-	id  int
-}
-
-// appendEntry appends to entries, which must have room. It writes in place,
-// since copying a struct that was just assembled stalls the processor.
-func appendEntry(entries []entry, id int, box geom.Box) []entry {
-	entries = entries[:len(entries)+1]
-	e := &entries[len(entries)-1]
-	e.box, e.id = box, id
-	return entries
-}
 
 // An Index proposes the ids whose boxes touch a given box. It only grows: when
 // a body moves its id is added again, and the caller's exact test turns down
@@ -35,72 +20,74 @@ func appendEntry(entries []entry, id int, box geom.Box) []entry {
 //
 // A query may reorganise the index, so goroutines share one only after Build.
 type Index struct {
-	parts   []*grid // each under half the size of the one before
-	loose   []entry // added since the last part was built
-	scanned int     // how many loose entries queries have looked at since then
-	spare   *grid   // memory for the next part
+	grids   []*grid // each under half the size of the one before
+	pending []entry // added since the last grid was built
+	scans   int     // how many pending entries queries have looked at since then
+	spare   *grid   // memory for the next grid
 }
 
 // Add records that id has the given box.
 func (x *Index) Add(id int, box geom.Box) {
-	if len(x.loose) == cap(x.loose) {
-		x.Grow(max(len(x.loose), 4))
+	if len(x.pending) == cap(x.pending) {
+		x.Grow(max(len(x.pending), 4))
 	}
-	x.loose = appendEntry(x.loose, id, box)
+	x.pending = appendEntry(x.pending, id, box)
 }
 
 // Grow makes room for n more entries, which spares Add some copying.
 func (x *Index) Grow(n int) {
-	if want := len(x.loose) + n; want > cap(x.loose) {
-		x.loose = append(make([]entry, 0, want), x.loose...) // slices.Grow would clear fresh memory again
+	if want := len(x.pending) + n; want > cap(x.pending) {
+		x.pending = append(make([]entry, 0, want), x.pending...) // slices.Grow would clear fresh memory again
 	}
 }
 
 // Len returns the number of entries, stale ones included.
 func (x *Index) Len() int {
-	n := len(x.loose)
-	for _, part := range x.parts {
-		n += len(part.entries)
+	n := len(x.pending)
+	for _, g := range x.grids {
+		n += len(g.entries)
 	}
 	return n
 }
 
 // Reset empties the index and keeps its memory.
 func (x *Index) Reset() {
-	if len(x.parts) > 0 && !x.parts[0].shared.Load() {
-		x.spare = x.parts[0]
+	if len(x.grids) > 0 && !x.grids[0].shared.Load() {
+		x.spare = x.grids[0]
 	}
-	clear(x.parts)
-	x.parts, x.loose, x.scanned = x.parts[:0], x.loose[:0], 0
+	clear(x.grids)
+	x.grids = x.grids[:0]
+	x.pending = x.pending[:0]
+	x.scans = 0
 }
 
 // Build readies the index for many queries. From then until the next Add or
 // Reset nothing changes it, not even Clone, so goroutines may share it.
 func (x *Index) Build() {
-	if len(x.loose) > scanLimit {
-		x.absorb()
-		x.loose = nil
+	if len(x.pending) > scanLimit {
+		x.buildGrid()
+		x.pending = nil
 	}
 }
 
-// Clone builds the index and returns an independent copy that shares the built parts.
+// Clone builds the index and returns an independent copy that shares its grids.
 func (x *Index) Clone() Index {
 	x.Build()
-	for _, part := range x.parts {
-		part.shared.Store(true)
+	for _, g := range x.grids {
+		g.shared.Store(true)
 	}
-	return Index{parts: slices.Clone(x.parts), loose: slices.Clone(x.loose)}
+	return Index{grids: slices.Clone(x.grids), pending: slices.Clone(x.pending)}
 }
 
 // First returns the lowest id above after that has a box touching box and that
 // accept takes. It may call accept in any order, and more than once for an id.
 func (x *Index) First(box geom.Box, after int, accept func(id int) bool) (id int, ok bool) {
-	x.prepare()
+	x.countScan()
 	s := search{box: box, after: after, best: math.MaxInt}
-	for _, part := range x.parts {
-		part.first(&s, accept)
+	for _, g := range x.grids {
+		g.first(&s, accept)
 	}
-	s.scan(x.loose, accept)
+	s.scan(x.pending, accept)
 	if s.best == math.MaxInt {
 		return 0, false
 	}
@@ -109,38 +96,39 @@ func (x *Index) First(box geom.Box, after int, accept func(id int) bool) (id int
 
 // Append appends the ids that have a box touching box, ascending and each once.
 func (x *Index) Append(ids []int, box geom.Box) []int {
-	x.prepare()
+	x.countScan()
 	start := len(ids)
-	for _, part := range x.parts {
-		ids = part.appendTouching(ids, &box)
+	for _, g := range x.grids {
+		ids = g.appendTouching(ids, &box)
 	}
-	ids = appendTouching(ids, x.loose, &box)
+	ids = appendTouching(ids, x.pending, &box)
 	slices.Sort(ids[start:])
 	return ids[:start+len(slices.Compact(ids[start:]))]
 }
 
-// prepare builds on the loose entries once scanning them has cost as much as that will.
-func (x *Index) prepare() {
-	if n := len(x.loose); n > scanLimit {
-		if x.scanned += n; x.scanned > scansPerBuild*n {
-			x.absorb()
+// countScan builds a grid of the pending entries once scanning them has cost as much as that will.
+func (x *Index) countScan() {
+	if n := len(x.pending); n > scanLimit {
+		x.scans += n
+		if x.scans > scansPerBuild*n {
+			x.buildGrid()
 		}
 	}
 }
 
-// absorb makes one part of the loose entries and the parts that are not much
-// larger, so that an entry is built on only a logarithmic number of times.
-func (x *Index) absorb() {
-	for k := len(x.parts) - 1; k >= 0 && len(x.parts[k].entries) <= 2*len(x.loose); k-- {
-		x.loose = append(x.loose, x.parts[k].entries...)
-		x.parts = slices.Delete(x.parts, k, k+1)
+// buildGrid makes one grid of the pending entries and the grids that are not much
+// larger, so that an entry is moved to a new grid only a logarithmic number of times.
+func (x *Index) buildGrid() {
+	for k := len(x.grids) - 1; k >= 0 && len(x.grids[k].entries) <= 2*len(x.pending); k-- {
+		x.pending = append(x.pending, x.grids[k].entries...)
+		x.grids = slices.Delete(x.grids, k, k+1)
 	}
-	part := x.spare
-	if part == nil {
-		part = new(grid)
+	g := x.spare
+	if g == nil {
+		g = new(grid)
 	}
-	part.build(x.loose, ignoreWork)
-	x.parts, x.loose, x.scanned, x.spare = append(x.parts, part), x.loose[:0], 0, nil
+	g.build(x.pending, ignoreWork)
+	*x = Index{grids: append(x.grids, g), pending: x.pending[:0]}
 }
 
 // A search looks for the lowest id above after whose box touches box.
@@ -151,7 +139,8 @@ type search struct {
 
 func (s *search) scan(entries []entry, accept func(id int) bool) {
 	for i := range entries {
-		if e := &entries[i]; touchBit(&e.box, &s.box) != 0 && s.after < e.id && e.id < s.best && accept(e.id) {
+		e := &entries[i]
+		if touchBit(&e.box, &s.box) != 0 && s.after < e.id && e.id < s.best && accept(e.id) {
 			s.best = e.id
 		}
 	}
@@ -161,7 +150,7 @@ func (s *search) scan(entries []entry, accept func(id int) bool) {
 func appendTouching(ids []int, entries []entry, box *geom.Box) []int {
 	n := len(ids)
 	ids = slices.Grow(ids, len(entries))[:n+len(entries)]
-	for i := range entries {
+	for i := range entries { // Every id is written, and the next overwrites one that is not wanted.
 		ids[n] = entries[i].id
 		n += touchBit(&entries[i].box, box)
 	}

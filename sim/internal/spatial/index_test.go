@@ -131,7 +131,7 @@ func TestJoinFindsEachPairOnce(t *testing.T) {
 			j.join(entries, ignoreWork, func(entries []entry, matches []match) bool {
 				for _, m := range matches {
 					a, b := entries[m.a].id, entries[m.b].id
-					got = append(got, MakePair(min(a, b), max(a, b)))
+					got = append(got, MakePair(a, b))
 				}
 				return true
 			})

@@ -12,7 +12,7 @@ import (
 
 // A field is a world of movers with its sweep.
 type field struct {
-	bodies []Mover
+	bodies []mover
 	sweep  Sweep
 	units  int
 }
@@ -20,12 +20,12 @@ type field struct {
 func (f *field) move() {
 	for i := range f.bodies {
 		b := &f.bodies[i]
-		b.Offset = b.Offset.Add(b.Velocity)
+		b.Offset = b.Offset.Add(b.velocity)
 	}
 }
 
 func (f *field) body(id int) (geom.Placed, geom.Point) {
-	return f.bodies[id].Placed, f.bodies[id].Velocity
+	return f.bodies[id].Placed, f.bodies[id].velocity
 }
 
 func (f *field) colliding(rule geom.Rule) []Pair {
@@ -45,10 +45,10 @@ func (f *field) allPairs(rule geom.Rule) []Pair {
 }
 
 // rocks returns n polygons of 3 to 8 vertices, one to 900 square units, at speeds of about 1.
-func rocks(t testing.TB, n int) []Mover {
+func rocks(t testing.TB, n int) []mover {
 	r, side := geomtest.Seeded(n), 30*math.Sqrt(float64(n))
 	snap := func(x, y float64) geom.Point { return geom.Point{X: math.Round(x*64) / 64, Y: math.Round(y*64) / 64} }
-	bodies := make([]Mover, n)
+	bodies := make([]mover, n)
 	for i := range bodies {
 		x, y, radius := geomtest.Uniform(r, 0, side), geomtest.Uniform(r, 0, side), geomtest.Uniform(r, 2, 6)
 		vertices, turn, winding := make([]geom.Point, 3+r.IntN(6)), geomtest.Uniform(r, 0, 7), geomtest.Pick(r, 2*math.Pi, -2*math.Pi)
@@ -56,35 +56,35 @@ func rocks(t testing.TB, n int) []Mover {
 			sin, cos := math.Sincos(turn + winding*(float64(k)+geomtest.Uniform(r, -0.25, 0.25))/float64(len(vertices)))
 			vertices[k] = snap(x+radius*cos, y+radius*sin)
 		}
-		bodies[i] = Mover{geom.Placed{Shape: geomtest.Polygon(t, vertices)}, snap(geomtest.Uniform(r, -1, 1), geomtest.Uniform(r, -1, 1))}
+		bodies[i] = mover{geom.Placed{Shape: geomtest.Polygon(t, vertices)}, snap(geomtest.Uniform(r, -1, 1), geomtest.Uniform(r, -1, 1))}
 	}
 	return bodies
 }
 
 // randomMovers returns a maker of bodies that share a scale, a place and a kind of motion.
-func randomMovers(r *rand.Rand) func() Mover {
+func randomMovers(r *rand.Rand) func() mover {
 	unit := geomtest.Pick(r, 1, 1, 1, 0.1, 0.1, 1e-9, 1e9, 0x1p-395, 1e-170)
 	origin := geomtest.Lattice(r, 1).Scale(unit * geomtest.Pick(r, 0, 0, 1e3, 1e9, 1e12, 1e13, 1e14, 1e15))
 	drift := geomtest.Lattice(r, 1).Scale(unit * geomtest.Pick(r, 0, 0, 0.3, 1e6, 1e12))
 	spread, speed := geomtest.Pick(r, 3, 10, 40), geomtest.Pick(r, 0, 1e-15, 1e-3, 0.1, 0.1, 0.25, 0.25, 1, 20)
 	smooth, needles := r.IntN(3) == 0, r.IntN(5) == 0
-	return func() Mover {
-		m := Mover{
+	return func() mover {
+		m := mover{
 			geom.Placed{Shape: geomtest.RandomShape(r, unit*geomtest.Pick(r, 1, 1, 1, 1, 1, 1, 0.01, 30)), Offset: origin.Add(geomtest.Lattice(r, spread).Scale(unit))},
 			geomtest.Lattice(r, 2).Scale(unit * speed),
 		}
 		if smooth {
-			m.Velocity = geom.Point{X: geomtest.Uniform(r, -1, 1), Y: geomtest.Uniform(r, -1, 1)}.Scale(unit * speed)
+			m.velocity = geom.Point{X: geomtest.Uniform(r, -1, 1), Y: geomtest.Uniform(r, -1, 1)}.Scale(unit * speed)
 		}
 		if needles && r.IntN(8) > 0 {
 			m.Shape, _ = geom.NewPolygon(geomtest.Points(0, 0, 60*unit, 40*unit, 0, unit))
 		}
-		switch m.Velocity = m.Velocity.Add(drift); r.IntN(30) {
+		switch m.velocity = m.velocity.Add(drift); r.IntN(30) {
 		case 0:
 			m.Shape = nil
 		case 1: // it comes from far away
-			m.Velocity = geomtest.Lattice(r, 3).Scale(1e6 * unit)
-			m.Offset = m.Offset.Sub(m.Velocity.Sub(drift).Scale(float64(r.IntN(70))))
+			m.velocity = geomtest.Lattice(r, 3).Scale(1e6 * unit)
+			m.Offset = m.Offset.Sub(m.velocity.Sub(drift).Scale(float64(r.IntN(70))))
 		}
 		return m
 	}
@@ -123,7 +123,7 @@ func TestSweepOnKnownPairs(t *testing.T) {
 		a := geom.Placed{Shape: geomtest.Polygon(t, geomtest.ParsePoints(t, c[4]))}
 		b := geom.Placed{Shape: geomtest.Polygon(t, geomtest.ParsePoints(t, c[5]))}
 		for rule, want := range map[geom.Rule]bool{geom.OverlapRule: c[2] != "apart", geom.VertexRule: c[3] != "none"} {
-			f := field{bodies: []Mover{{a, geom.Point{X: 1, Y: 2}}, {b, geom.Point{X: 1, Y: 2}}}}
+			f := field{bodies: []mover{{a, geom.Point{X: 1, Y: 2}}, {b, geom.Point{X: 1, Y: 2}}}}
 			if got := len(f.colliding(rule)) == 1; got != want {
 				t.Errorf("%s, rule %d: want %v", c[0], rule, want)
 			}
@@ -150,14 +150,14 @@ func TestSweepOnSlantedNeedles(t *testing.T) {
 		var f field
 		for range 260 {
 			at := origin.Add(geom.Point{X: 1, Y: 10}.Scale(float64(r.IntN(400)))).Add(geomtest.Lattice(r, 4))
-			f.bodies = append(f.bodies, Mover{geom.Placed{Shape: needle, Offset: at}, geomtest.Lattice(r, 3).Scale(geomtest.Pick(r, 0.5, 0.1))})
+			f.bodies = append(f.bodies, mover{geom.Placed{Shape: needle, Offset: at}, geomtest.Lattice(r, 3).Scale(geomtest.Pick(r, 0.5, 0.1))})
 			if r.IntN(5) == 0 {
 				f.bodies[len(f.bodies)-1].Shape = geomtest.RandomShape(r, 1)
 			}
 		}
 		for step := range 70 {
-			if got, want := f.colliding(rule), f.allPairs(rule); !slices.Equal(got, want) || f.sweep.slant == (slant{}) {
-				t.Fatalf("seed %d, step %d, slant %v:\ngot  %x\nwant %x", seed, step, f.sweep.slant, got, want)
+			if got, want := f.colliding(rule), f.allPairs(rule); !slices.Equal(got, want) || f.sweep.rotation == upright {
+				t.Fatalf("seed %d, step %d, slant %v:\ngot  %x\nwant %x", seed, step, f.sweep.rotation, got, want)
 			}
 			if f.move(); seed >= 4 {
 				f.sweep.Invalidate()
@@ -167,46 +167,46 @@ func TestSweepOnSlantedNeedles(t *testing.T) {
 }
 
 // oddWorlds change a field of rocks in ways that defeat a simple grid. None has many more collisions than bodies.
-func oddWorlds(t testing.TB) map[string]func(i int, m *Mover) {
+func oddWorlds(t testing.TB) map[string]func(i int, m *mover) {
 	huge, round := geomtest.Polygon(t, geomtest.Regular(5, 1e9)), geomtest.Polygon(t, geomtest.Regular(geom.MaxVertices, 1000))
 	flat, upright := geomtest.Polygon(t, geomtest.Points(0, 0, 1e6, 0, 0, 1)), geomtest.Polygon(t, geomtest.Points(0, 0, 1, 0, 0, 1e6))
 	slanted, small := geomtest.Polygon(t, geomtest.Points(0, 0, 1e6, 7e5, 0, 1)), geomtest.Polygon(t, geomtest.Regular(4, 1))
-	return map[string]func(int, *Mover){
-		"usual": func(int, *Mover) {},
-		"one huge": func(i int, m *Mover) {
+	return map[string]func(int, *mover){
+		"usual": func(int, *mover) {},
+		"one huge": func(i int, m *mover) {
 			if i == 7 {
 				m.Shape = huge
 			}
 		},
-		"a few 10,000-gons": func(i int, m *Mover) {
+		"a few 10,000-gons": func(i int, m *mover) {
 			if i < 3 {
 				m.Placed = geom.Placed{Shape: round, Offset: geom.Point{X: 1500, Y: 1500}.Scale(float64(i))}
 			}
 		},
-		"all fast": func(_ int, m *Mover) { m.Velocity = m.Velocity.Scale(1e4) },
-		"some fast": func(i int, m *Mover) {
+		"all fast": func(_ int, m *mover) { m.velocity = m.velocity.Scale(1e4) },
+		"some fast": func(i int, m *mover) {
 			if i%50 == 0 {
-				m.Velocity = m.Velocity.Scale(1e3)
+				m.velocity = m.velocity.Scale(1e3)
 			}
 		},
-		"fast together": func(_ int, m *Mover) { m.Velocity = m.Velocity.Add(geom.Point{X: 1e5, Y: 1e5}) },
-		"far apart":     func(i int, m *Mover) { m.Offset = geom.Point{X: float64(i%3-1) * 9e14, Y: float64(i%2) * 9e14} },
-		"on a line": func(i int, m *Mover) {
-			*m = Mover{geom.Placed{Shape: small, Offset: geom.Point{X: float64(i) * 9, Y: 0}}, geom.Point{X: m.Velocity.X, Y: 0}}
+		"fast together": func(_ int, m *mover) { m.velocity = m.velocity.Add(geom.Point{X: 1e5, Y: 1e5}) },
+		"far apart":     func(i int, m *mover) { m.Offset = geom.Point{X: float64(i%3-1) * 9e14, Y: float64(i%2) * 9e14} },
+		"on a line": func(i int, m *mover) {
+			*m = mover{geom.Placed{Shape: small, Offset: geom.Point{X: float64(i) * 9, Y: 0}}, geom.Point{X: m.velocity.X, Y: 0}}
 		},
-		"flat and upright needles": func(i int, m *Mover) {
-			*m = Mover{geom.Placed{Shape: flat, Offset: geom.Point{X: 0, Y: float64(i) * 9}}, m.Velocity}
+		"flat and upright needles": func(i int, m *mover) {
+			*m = mover{geom.Placed{Shape: flat, Offset: geom.Point{X: 0, Y: float64(i) * 9}}, m.velocity}
 			if i%2 == 0 {
 				m.Placed = geom.Placed{Shape: upright, Offset: geom.Point{X: float64(i) * -9, Y: 0}}
 			}
 		},
-		"slanted needles": func(i int, m *Mover) {
+		"slanted needles": func(i int, m *mover) {
 			m.Placed = geom.Placed{Shape: slanted, Offset: geom.Point{X: 0, Y: float64(i) * 20}}
 		},
 	}
 }
 
-func oddField(t testing.TB, n int, change func(int, *Mover)) *field {
+func oddField(t testing.TB, n int, change func(int, *mover)) *field {
 	f := &field{bodies: rocks(t, n)}
 	for i := range f.bodies {
 		change(i, &f.bodies[i])
@@ -245,12 +245,48 @@ func (f *field) collidingWithin(limit int) (spent int, gaveUp bool) {
 	return spent, false
 }
 
+// Each two triangles here have boxes that touch all along, and collide for only a part of that time.
+func TestForecastsSpareTheExactTests(t *testing.T) {
+	const pairs = 50
+	lower := geomtest.Polygon(t, geomtest.Points(0, 0, 100, 0, 0, 100))
+	upper := geomtest.Polygon(t, geomtest.Points(100, 100, 40, 95, 95, 40))
+	for _, rule := range []geom.Rule{geom.VertexRule, geom.OverlapRule} {
+		var f field
+		for i := range pairs {
+			at := geom.Point{X: 1000 * float64(i)}
+			f.bodies = append(f.bodies,
+				mover{Placed: geom.Placed{Shape: lower, Offset: at}},
+				mover{Placed: geom.Placed{Shape: upper, Offset: at}, velocity: geom.Point{X: -0.51, Y: -0.32}})
+		}
+		fetched, collisions := 0, 0
+		body := func(id int) (geom.Placed, geom.Point) {
+			fetched++
+			return f.body(id)
+		}
+		for step := range maxWindow {
+			got := f.sweep.Colliding(len(f.bodies), body, rule, ignoreWork)
+			if want := f.allPairs(rule); !slices.Equal(got, want) {
+				t.Fatalf("rule %d, step %d:\ngot  %x\nwant %x", rule, step, got, want)
+			}
+			collisions += len(got)
+			f.move()
+		}
+		if collisions == 0 || collisions == pairs*maxWindow {
+			t.Fatalf("rule %d: no pair's answer changes, so there is nothing to forecast", rule)
+		}
+		// A body is fetched for the plan, for the forecast, and for the test at the step that it foretold.
+		if each := fetched / len(f.bodies); each > 3 {
+			t.Errorf("rule %d: each body was fetched %d times in %d steps, want 3", rule, each, maxWindow)
+		}
+	}
+}
+
 func TestSweepStopsAtALimit(t *testing.T) {
-	body := Mover{Placed: geom.Placed{Shape: geomtest.Polygon(t, geomtest.Regular(4, 1))}}
+	body := mover{Placed: geom.Placed{Shape: geomtest.Polygon(t, geomtest.Regular(4, 1))}}
 	for _, limit := range []int{0, 50_000, 150_000, 500_000, 2_000_000} {
-		f := field{bodies: slices.Repeat([]Mover{body}, 100_000)}
+		f := field{bodies: slices.Repeat([]mover{body}, 100_000)}
 		spent, gaveUp := f.collidingWithin(limit)
-		if kept := len(f.sweep.watches); !gaveUp || spent > limit+110_000 || kept > spent {
+		if kept := len(f.sweep.candidates); !gaveUp || spent > limit+110_000 || kept > spent {
 			t.Errorf("limit %d: gave up %v after %d units, with %d pairs kept", limit, gaveUp, spent, kept)
 		}
 		f.bodies = f.bodies[:2]
@@ -286,7 +322,7 @@ func TestSweepSurvivesGivingUpAtAnyPoint(t *testing.T) {
 func TestSweepDoesNotAllocate(t *testing.T) {
 	f := field{bodies: rocks(t, 5)}
 	for i := range f.bodies {
-		f.bodies[i].Velocity = geom.Point{X: 1, Y: 0}
+		f.bodies[i].velocity = geom.Point{X: 1, Y: 0}
 	}
 	f.bodies[1] = f.bodies[0]
 	allocations := testing.AllocsPerRun(5, func() {

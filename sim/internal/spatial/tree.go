@@ -2,7 +2,6 @@ package spatial
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"simrepl/sim/geom"
@@ -17,7 +16,7 @@ const (
 
 // A tree is a hierarchy of bounding boxes. It takes a box as a point in four
 // dimensions, which sets large boxes apart from small ones and wide from tall,
-// and the id as a fifth, which orders a crowd.
+// and the id as a fifth, which orders boxes that all overlap.
 type tree struct {
 	entries []entry
 	nodes   []node // the root is first, and a node's first child follows it
@@ -57,64 +56,81 @@ func (e *entry) along(d dimension) float64 {
 
 // build makes t the tree of entries, which it reorders and keeps.
 func (t *tree) build(entries []entry, work func(units int)) {
-	t.entries, t.nodes = entries, t.nodes[:0]
+	t.entries = entries
+	t.nodes = t.nodes[:0]
 	if len(entries) > 0 {
-		t.grow(0, len(entries), 0, work)
+		t.appendSubtree(0, len(entries), 0, work)
 	}
 }
 
-// grow appends the subtree that holds the entries in [from, to).
-func (t *tree) grow(from, to, depth int, work func(units int)) {
+// appendSubtree appends the nodes that hold the entries in [from, to).
+func (t *tree) appendSubtree(from, to, depth int, work func(units int)) {
 	entries := t.entries[from:to]
-	inf := math.Inf(1)
-	n := node{geom.Box{Min: geom.Point{X: inf, Y: inf}, Max: geom.Point{X: -inf, Y: -inf}}, math.MaxInt, math.MinInt, int32(from), int32(to), 0}
-	core := geom.Box{Min: n.box.Max, Max: n.box.Min} // what all the boxes share; inside out if nothing
-	for i := range entries {
-		e := &entries[i]
-		stretch(&n.box.Min.X, &core.Min.X, e.box.Min.X)
-		stretch(&n.box.Min.Y, &core.Min.Y, e.box.Min.Y)
-		stretch(&core.Max.X, &n.box.Max.X, e.box.Max.X)
-		stretch(&core.Max.Y, &n.box.Max.Y, e.box.Max.Y)
-		n.minID, n.maxID = min(n.minID, e.id), max(n.maxID, e.id)
-	}
+	low, high := extremes(entries)
 	at := len(t.nodes)
-	t.nodes = append(t.nodes, n)
+	t.nodes = append(t.nodes, node{
+		box:   geom.Box{Min: low.box.Min, Max: high.box.Max},
+		minID: low.id, maxID: high.id,
+		from: int32(from), to: int32(to),
+	})
 	if len(entries) <= leafLimit {
 		return
 	}
 	work(len(entries) / 16)
 
-	low := [...]float64{n.box.Min.X, n.box.Min.Y, core.Max.X, core.Max.Y, float64(n.minID)}
-	high := [...]float64{core.Min.X, core.Min.Y, n.box.Max.X, n.box.Max.Y, float64(n.maxID)}
-	d, widest := byID, 0.0
-	// Boxes that all overlap are split by place and by id in turn, as a query may single them out by either.
-	if crowd := core.Touches(core); !crowd || depth%2 == 0 {
-		for k := range byID {
-			if width := high[k] - low[k]; width > widest {
-				d, widest = k, width
-			}
-		}
-	}
+	d := splitDimension(&low, &high, depth)
 	half := 0
 	if depth < unevenDepth {
-		half = partition(entries, d, (low[d]+high[d])/2)
+		half = partition(entries, d, (low.along(d)+high.along(d))/2)
 	}
 	if half == 0 || half == len(entries) {
 		slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.along(d), b.along(d)) })
 		half = len(entries) / 2
 	}
-	t.grow(from, from+half, depth+1, work)
+	t.appendSubtree(from, from+half, depth+1, work)
 	t.nodes[at].second = int32(len(t.nodes))
-	t.grow(from+half, to, depth+1, work)
+	t.appendSubtree(from+half, to, depth+1, work)
+}
+
+// extremes returns the lowest and the highest value that the entries have in each dimension.
+func extremes(entries []entry) (low, high entry) {
+	low, high = entries[0], entries[0]
+	for i := range entries {
+		e := &entries[i]
+		widen(&low.box.Min.X, &high.box.Min.X, e.box.Min.X)
+		widen(&low.box.Min.Y, &high.box.Min.Y, e.box.Min.Y)
+		widen(&low.box.Max.X, &high.box.Max.X, e.box.Max.X)
+		widen(&low.box.Max.Y, &high.box.Max.Y, e.box.Max.Y)
+		low.id = min(low.id, e.id)
+		high.id = max(high.id, e.id)
+	}
+	return low, high
+}
+
+// splitDimension returns the side on which the boxes differ most. Boxes that all
+// overlap are split by place and by id in turn, as a query may single them out by either.
+func splitDimension(low, high *entry, depth int) dimension {
+	allOverlap := high.box.Min.X <= low.box.Max.X && high.box.Min.Y <= low.box.Max.Y
+	if allOverlap && depth%2 == 1 {
+		return byID
+	}
+	best := byID
+	widest := 0.0
+	for d := range byID {
+		if width := high.along(d) - low.along(d); width > widest {
+			best, widest = d, width
+		}
+	}
+	return best
 }
 
 // partition moves the entries that are below limit to the front, and counts them.
 func partition(entries []entry, d dimension, limit float64) int {
 	below := 0
 	for i := range entries {
-		step := bit(entries[i].along(d) < limit)
+		isBelow := bit(entries[i].along(d) < limit)
 		entries[i], entries[below] = entries[below], entries[i]
-		below += step
+		below += isBelow
 	}
 	return below
 }
@@ -124,7 +140,8 @@ func (t *tree) appendTouching(ids []int, at int32, box *geom.Box) []int {
 		if n.second == 0 {
 			return appendTouching(ids, t.entries[n.from:n.to], box)
 		}
-		ids, at = t.appendTouching(ids, at+1, box), n.second
+		ids = t.appendTouching(ids, at+1, box)
+		at = n.second
 	}
 	return ids
 }
