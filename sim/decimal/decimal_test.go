@@ -30,7 +30,8 @@ func TestSpellings(t *testing.T) {
 		{math.Inf(-1), "-inf", "-inf", "-inf"},
 		{math.NaN(), "nan", "nan", "nan"},
 	} {
-		got := [3]string{string(AppendTenths([]byte("="), c.x)), string(AppendPlain([]byte("="), c.x)), string(AppendExact([]byte("="), c.x))}
+		got := [3]string{string(AppendTenths([]byte("="), c.x)), string(AppendPlain([]byte("="), c.x)),
+			string(AppendExact([]byte("="), c.x))}
 		if want := [3]string{"=" + c.tenths, "=" + c.plain, "=" + c.exact}; got != want {
 			t.Errorf("%v: got %q, want %q", c.x, got, want)
 		}

@@ -110,7 +110,7 @@ func (p Placed) enters(a arc, box Box) bool {
 		if (s.X < t.X) == (s.Y < t.Y) {
 			u.Y, v.Y = v.Y, u.Y
 		}
-		if between(s, t).Touches(box) && straddles(s, t, u, v) {
+		if between(s, t).Touches(box) && orient(s, t, u)*orient(s, t, v) <= 0 {
 			return true
 		}
 	}
@@ -119,9 +119,6 @@ func (p Placed) enters(a arc, box Box) bool {
 
 // between returns the box with opposite corners s and t.
 func between(s, t Point) Box { return boxAt(s).Union(boxAt(t)) }
-
-// straddles reports whether the line through s and t passes between u and v, or through either.
-func straddles(s, t, u, v Point) bool { return orient(s, t, u)*orient(s, t, v) <= 0 }
 
 // A parity tells how often the ray going right from a point crosses some edges.
 type parity int
@@ -202,7 +199,8 @@ func (p Placed) meets(a arc, q Placed, b arc) bool {
 		}
 		for j := b.from; j < b.to; j++ {
 			u, v := q.vertex(j), q.vertex(j+1)
-			if edge.Touches(between(u, v)) && straddles(s, t, u, v) && straddles(u, v, s, t) {
+			if edge.Touches(between(u, v)) &&
+				orient(s, t, u)*orient(s, t, v) <= 0 && orient(u, v, s)*orient(u, v, t) <= 0 {
 				return true
 			}
 		}

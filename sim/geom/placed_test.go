@@ -6,12 +6,13 @@ import (
 	"testing"
 
 	"simrepl/sim/geom"
-	"simrepl/sim/internal/geomtest"
+	. "simrepl/sim/internal/geomtest"
 )
 
 func TestKnownPairs(t *testing.T) {
-	for _, c := range geomtest.SharedCases(t, "convex-pairs.txt") {
-		a, b := geom.Placed{Shape: geomtest.Polygon(t, geomtest.ParsePoints(t, c[4]))}, geom.Placed{Shape: geomtest.Polygon(t, geomtest.ParsePoints(t, c[5]))}
+	for _, c := range SharedCases(t, "convex-pairs.txt") {
+		a := geom.Placed{Shape: Polygon(t, ParsePoints(t, c[4]))}
+		b := geom.Placed{Shape: Polygon(t, ParsePoints(t, c[5]))}
 		for rule, want := range map[geom.Rule]bool{geom.OverlapRule: c[2] != "apart", geom.VertexRule: c[3] != "none"} {
 			if a.Collides(b, rule) != want || b.Collides(a, rule) != want {
 				t.Errorf("%s, rule %d: want %v", c[0], rule, want)
@@ -21,30 +22,30 @@ func TestKnownPairs(t *testing.T) {
 }
 
 func TestKnownPoints(t *testing.T) {
-	for _, c := range geomtest.SharedCases(t, "convex-points.txt") {
-		p := geom.Placed{Shape: geomtest.Polygon(t, geomtest.ParsePoints(t, c[3]))}
-		if got := p.Contains(geomtest.ParsePoints(t, c[2])[0]); got != (c[1] != "outside") {
+	for _, c := range SharedCases(t, "convex-points.txt") {
+		p := geom.Placed{Shape: Polygon(t, ParsePoints(t, c[3]))}
+		if got := p.Contains(ParsePoints(t, c[2])[0]); got != (c[1] != "outside") {
 			t.Errorf("%s: Contains = %v for a point %s", c[0], got, c[1])
 		}
 	}
 }
 
 func TestOnlyOverlapCatchesAPlus(t *testing.T) {
-	wide := geom.Placed{Shape: geomtest.Polygon(t, geomtest.Points(-3, -1, 3, -1, 3, 1, -3, 1))}
-	tall := geom.Placed{Shape: geomtest.Polygon(t, geomtest.Points(-1, -3, 1, -3, 1, 3, -1, 3))}
+	wide := geom.Placed{Shape: Polygon(t, Points(-3, -1, 3, -1, 3, 1, -3, 1))}
+	tall := geom.Placed{Shape: Polygon(t, Points(-1, -3, 1, -3, 1, 3, -1, 3))}
 	if wide.Collides(tall, geom.VertexRule) || !wide.Collides(tall, geom.OverlapRule) {
 		t.Error("want a collision under the overlap rule alone")
 	}
 }
 
 func TestOrientIsExact(t *testing.T) {
-	r := geomtest.Seeded(3)
-	scale := func() float64 { return geomtest.Pick(r, 1, 1, 0.1, 1e14, 1e-20, 1e-150, 1e-160, 1e-300, 5e-324) }
+	r := Seeded(3)
+	scale := func() float64 { return Pick(r, 1, 1, 0.1, 1e14, 1e-20, 1e-150, 1e-160, 1e-300, 5e-324) }
 	for range 20_000 {
 		unit := scale()
-		a, b := geomtest.Lattice(r, 9).Scale(geomtest.Pick(r, unit, unit, scale())), geomtest.Lattice(r, 9).Scale(unit)
-		c := a.Add(b.Sub(a).Scale(geomtest.Pick(r, 0, 1, 0.5, 2, -1, r.Float64())))
-		c.X = math.Nextafter(c.X, geomtest.Pick(r, c.X, c.X, -1e99, 1e99))
+		a, b := Lattice(r, 9).Scale(Pick(r, unit, unit, scale())), Lattice(r, 9).Scale(unit)
+		c := a.Add(b.Sub(a).Scale(Pick(r, 0, 1, 0.5, 2, -1, r.Float64())))
+		c.X = math.Nextafter(c.X, Pick(r, c.X, c.X, -1e99, 1e99))
 		if got, want := geom.Orient(a, b, c), modelOrient(a, b, c); got != want {
 			t.Fatalf("orient(%v, %v, %v) = %d, want %d", a, b, c, got, want)
 		}
@@ -52,12 +53,12 @@ func TestOrientIsExact(t *testing.T) {
 }
 
 func TestPlacedEqualsTheModel(t *testing.T) {
-	r, touches := geomtest.Seeded(4), 0
+	r, touches := Seeded(4), 0
 	for range 4000 {
-		unit := geomtest.Pick(r, 1, 1, 1, 0.1, 0.1, 0.03, 1e-160, 1e12)
-		origin := geomtest.Lattice(r, 1).Scale(geomtest.Pick(r, 0, 0, 0, 0.7, 1e9, 1e15))
+		unit := Pick(r, 1, 1, 1, 0.1, 0.1, 0.03, 1e-160, 1e12)
+		origin := Lattice(r, 1).Scale(Pick(r, 0, 0, 0, 0.7, 1e9, 1e15))
 		place := func() geom.Placed {
-			return geom.Placed{geomtest.RandomShape(r, unit*geomtest.Pick(r, 1, 1, 1, 1, 1e-3, 9)), origin.Add(geomtest.Lattice(r, 2).Scale(unit))}
+			return geom.Placed{RandomShape(r, unit*Pick(r, 1, 1, 1, 1, 1e-3, 9)), origin.Add(Lattice(r, 2).Scale(unit))}
 		}
 		a, b := place(), place()
 		as, bs := modelOutline(a), modelOutline(b)
@@ -75,8 +76,8 @@ func TestPlacedEqualsTheModel(t *testing.T) {
 			t.Fatalf("Bounds of %v = %v", as, a.Bounds())
 		}
 		for range 3 {
-			u, v := geomtest.Pick(r, as...), geomtest.Pick(r, as...)
-			p := geomtest.Pick(r, u, geom.Point{u.X, v.Y}, u.Add(v).Scale(0.5))
+			u, v := Pick(r, as...), Pick(r, as...)
+			p := Pick(r, u, geom.Point{u.X, v.Y}, u.Add(v).Scale(0.5))
 			if got := a.Contains(p); got != modelContains(as, p) {
 				t.Fatalf("%v.Contains(%v) = %v", as, p, got)
 			}
@@ -91,7 +92,7 @@ func TestPlacedEqualsTheModel(t *testing.T) {
 }
 
 func TestLargePolygonsTouchAtOnePoint(t *testing.T) {
-	shape := geomtest.Polygon(t, geomtest.Regular(geom.MaxVertices, 1024))
+	shape := Polygon(t, Regular(geom.MaxVertices, 1024))
 	tip, opposite := shape.Vertices()[0], shape.Vertices()[geom.MaxVertices/2]
 	a, b := geom.Placed{Shape: shape}, geom.Placed{shape, tip.Sub(opposite)}
 	if index, ok := b.VertexIn(a); index != geom.MaxVertices/2 || !ok || !a.Collides(b, geom.OverlapRule) {

@@ -55,13 +55,19 @@ func (b Box) containsBit(p Point) int {
 
 // Intersect returns the part of b that is in c. If there is none, the result contains no point.
 func (b Box) Intersect(c Box) Box {
-	return Box{Min: Point{X: max(b.Min.X, c.Min.X), Y: max(b.Min.Y, c.Min.Y)}, Max: Point{X: min(b.Max.X, c.Max.X), Y: min(b.Max.Y, c.Max.Y)}}
+	return Box{
+		Min: Point{X: max(b.Min.X, c.Min.X), Y: max(b.Min.Y, c.Min.Y)},
+		Max: Point{X: min(b.Max.X, c.Max.X), Y: min(b.Max.Y, c.Max.Y)},
+	}
 
 }
 
 // Union returns the smallest box that holds b and c.
 func (b Box) Union(c Box) Box {
-	return Box{Min: Point{X: min(b.Min.X, c.Min.X), Y: min(b.Min.Y, c.Min.Y)}, Max: Point{X: max(b.Max.X, c.Max.X), Y: max(b.Max.Y, c.Max.Y)}}
+	return Box{
+		Min: Point{X: min(b.Min.X, c.Min.X), Y: min(b.Min.Y, c.Min.Y)},
+		Max: Point{X: max(b.Max.X, c.Max.X), Y: max(b.Max.Y, c.Max.Y)},
+	}
 
 }
 

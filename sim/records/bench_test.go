@@ -19,7 +19,8 @@ func sampleFile(format *Format, n int) string {
 		case pigs:
 			text = fmt.Appendf(text, "Pig %d|%d|%d|%d", i, rng.IntN(31_700), rng.IntN(31_700), 15+rng.IntN(10))
 		case boards:
-			text = fmt.Appendf(text, "c%d|2|%d|%d|c%d|c%d|c%d|c%d", i, rng.IntN(900), rng.IntN(900), rng.IntN(n), rng.IntN(n), rng.IntN(n), rng.IntN(n))
+			text = fmt.Appendf(text, "c%d|2|%d|%d|c%d|c%d|c%d|c%d", i, rng.IntN(900), rng.IntN(900), rng.IntN(n),
+				rng.IntN(n), rng.IntN(n), rng.IntN(n))
 			for range 2 * rng.IntN(41) {
 				text = fmt.Appendf(text, "|%d", rng.IntN(1000))
 			}

@@ -47,7 +47,8 @@ func FuzzCleanLine(f *testing.F) {
 	f.Add(uint8(2), uint8(1), "a\t1\t5\t5\ta\tb\tc\td\t7\t8")
 	f.Add(uint8(4), uint8(3), "A,1,0,0,0,2,0,1,.5")
 	f.Fuzz(func(t *testing.T, whichFormat, whichSeparator uint8, line string) {
-		format, separator := allFormats[int(whichFormat)%len(allFormats)], separators[int(whichSeparator)%len(separators)]
+		format := allFormats[int(whichFormat)%len(allFormats)]
+		separator := separators[int(whichSeparator)%len(separators)]
 		quick, general := newParser(format, separator), newParser(format, separator)
 		if !quick.parseClean([]byte(line)) {
 			return

@@ -200,12 +200,14 @@ func (p *parser) fieldCountError(text []byte) error {
 	if format.Point != "" {
 		want = "at least " + want
 	}
-	message := fmt.Sprintf("got %s %s, want %s (%s)", words.Grouped(got), words.Noun(got, "field"), want, format.layout())
+	message := fmt.Sprintf("got %s %s, want %s (%s)",
+		words.Grouped(got), words.Noun(got, "field"), want, format.layout())
 	switch other := format.apparentSeparator(text); {
 	case got == 1 && other != 0 && p.fields[0].quoted:
 		message += "; remove the quotes around the line"
 	case got == 1 && other != 0 && other != p.separator:
-		message += fmt.Sprintf("; separate the fields with %s, not %s", separatorNames[p.separator], separatorNames[other])
+		message += fmt.Sprintf("; separate the fields with %s, not %s",
+			separatorNames[p.separator], separatorNames[other])
 	case got == len(format.Columns)-1 && bytes.HasSuffix(text, []byte{p.separator}):
 		message += "; " + format.fieldLabel(got) + " is empty"
 	case got > len(format.Columns) && len(p.fields[0].text) == 0:

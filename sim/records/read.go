@@ -93,7 +93,7 @@ func (r *reader) readLine(l line, each func(*Record) error) error {
 		return r.format.tooManyError()
 	}
 	if isTotalName(r.record.Texts[0]) && trim(l.text)[0] != '"' && r.holdsSums() {
-		return errors.New("this looks like a spreadsheet's total of the lines above; delete it, or put the name in quotes")
+		return errTotal
 	}
 	r.count++
 	for i, x := range r.record.Numbers {
@@ -102,15 +102,24 @@ func (r *reader) readLine(l line, each func(*Record) error) error {
 	return each(&r.record)
 }
 
+var errTotal = errors.New("this looks like a spreadsheet's total of the lines above; " +
+	"delete it, or put the name in quotes")
+
 // isTotalName reports whether a spreadsheet's row of totals might have this name.
 func isTotalName(name string) bool {
-	if name == "" || name[0]|' ' != 't' && name[0]|' ' != 's' && name[0]|' ' != 'g' {
-		return false // This is asked of every record, so most names must get here.
+	if name == "" {
+		return false
 	}
-	totals := []string{"total", "totals", "total:", "sum", "grand total"}
-	return slices.ContainsFunc(totals, func(total string) bool {
-		return len(name) == len(total) && strings.EqualFold(name, total)
-	})
+	is := func(total string) bool { return len(name) == len(total) && strings.EqualFold(name, total) }
+	switch name[0] { // This is asked of every record, and the first letter settles most.
+	case 't', 'T':
+		return is("total") || is("totals") || is("total:")
+	case 's', 'S':
+		return is("sum")
+	case 'g', 'G':
+		return is("grand total")
+	}
+	return false
 }
 
 // holdsSums reports whether the latest record adds up the two or more above it.

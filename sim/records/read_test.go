@@ -95,14 +95,17 @@ func TestRecords(t *testing.T) {
 		{pigs, `"a|b",1,2,3`, "a|b/1/2/3"},
 		{pigs, "a;b,1,2,3", "a;b/1/2/3"},
 		{pigs, "a;1,5;2,5;3,5", "a/1.5/2.5/3.5"},
-		{pigs, `"Big" Al|1|2|3` + "\n" + `5" Ham|1|2|3` + "\n" + `" ""#"" "|1|2|3`, "\"Big\" Al/1/2/3\n5\" Ham/1/2/3\n \"#\" /1/2/3"},
+		{pigs, `"Big" Al|1|2|3` + "\n" + `5" Ham|1|2|3` + "\n" + `" ""#"" "|1|2|3`,
+			"\"Big\" Al/1/2/3\n5\" Ham/1/2/3\n \"#\" /1/2/3"},
 		{pigs, "=1+1|0,125|1234,567|1e15", "=1+1/0.125/1234.567/1000000000000000"},
 		{pigs, "a|1.250|-0|0.1000000000000000055511151231257827", "a/1.25/-0/0.1"},
 		{birds, "name|x0|y0|radius|dx|dy\na|1|2|3|4|5", "a/1/2/3/4/5"},
 		{ricks, "boardname|x0|y0|length|dx|dy\n137|100.0|1e2|5|0.5|1", "137/100/100/5/0.5/1"},
 		{boards, "137|1|5|5|137|137|137|137", "137/1/5/5/137/137/137/137"},
-		{boards, "name,pull,x,y,rightboard,up,left,down,x1,y1\na,1,5,5,a,a,a,a,7,8\nb,1,5,5,a,a,a,a,,", "a/1/5/5/a/a/a/a/7/8\nb/1/5/5/a/a/a/a"},
-		{boards, "Boards" + strings.Repeat(",", 5000) + "\nname,gravity,portalx,portaly,right,up,left,down" + strings.Repeat(",x,y", 2500) + "\na,1,5,5,a,a,a,a", "a/1/5/5/a/a/a/a"},
+		{boards, "name,pull,x,y,rightboard,up,left,down,x1,y1\na,1,5,5,a,a,a,a,7,8\nb,1,5,5,a,a,a,a,,",
+			"a/1/5/5/a/a/a/a/7/8\nb/1/5/5/a/a/a/a"},
+		{boards,
+			"Boards" + strings.Repeat(",", 5000) + "\nname,gravity,portalx,portaly,right,up,left,down" + strings.Repeat(",x,y", 2500) + "\na,1,5,5,a,a,a,a", "a/1/5/5/a/a/a/a"},
 		{asteroids, "name|dx|dy|vertices\nA|1|0|0|0|2|0|1|2.5||", "A/1/0/0/0/2/0/1/2.5"},
 		{names, "Name\nname\nSmith, J\n137\n\"#1\"", "name\nSmith, J\n137\n#1"},
 		{spots, "cy,cx\n1,2", "1/2"}, // A word that is no column's alias is ignored.
@@ -155,7 +158,8 @@ func TestNamesDoNotKeepTheFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	runtime.ReadMemStats(&after)
-	if size, count := after.TotalAlloc-before.TotalAlloc, after.Mallocs-before.Mallocs; size > uint64(len(text)/4) || count > n/20 {
+	size, count := after.TotalAlloc-before.TotalAlloc, after.Mallocs-before.Mallocs
+	if size > uint64(len(text)/4) || count > n/20 {
 		t.Errorf("reading %d bytes allocated %d bytes in %d pieces", len(text), size, count)
 	}
 }
@@ -173,8 +177,10 @@ func TestCourseFiles(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			checkRead(t, format, string(text), strings.NewReplacer("|", "/", "\r", "").Replace(strings.TrimSpace(string(text))))
-			if _, err := readText(siblingsOf[format][0], string(text)); err == nil || !strings.Contains(err.Error(), "look swapped") {
+			checkRead(t, format, string(text),
+				strings.NewReplacer("|", "/", "\r", "").Replace(strings.TrimSpace(string(text))))
+			_, err = readText(siblingsOf[format][0], string(text))
+			if err == nil || !strings.Contains(err.Error(), "look swapped") {
 				t.Errorf("%s as the game's other file: got %v, want a note that the files look swapped", path, err)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"simrepl/sim/decimal"
 	"simrepl/sim/param"
@@ -95,8 +96,10 @@ func appendNumber(text []byte, x float64, column *Column) ([]byte, error) {
 
 // appendName puts quotes around a name that would not read back without them.
 func appendName(text []byte, name string) []byte {
-	if strings.ContainsAny(name, `|"`) || strings.Contains(name, noBreakSpace) || strings.HasPrefix(name, "#") ||
-		strings.TrimFunc(name, isSpace) != name || isTotalName(name) {
+	first, _ := utf8.DecodeRuneInString(name)
+	last, _ := utf8.DecodeLastRuneInString(name)
+	if first == '#' || isSpace(first) || isSpace(last) || isTotalName(name) ||
+		strings.ContainsAny(name, `|"`) || strings.Contains(name, noBreakSpace) {
 		name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 	}
 	return append(text, name...)

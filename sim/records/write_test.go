@@ -38,18 +38,27 @@ func TestWriteRefusals(t *testing.T) {
 		records []Record
 		want    string
 	}{
-		{pigs, []Record{pig("a", 1, 2, 3), pig("b", 1, 2, 0)}, `record 2 ("b") of the pigs: field 4 (radius): got "0", want a positive number`},
-		{pigs, []Record{pig("a", math.NaN(), 2, 3)}, `record 1 ("a") of the pigs: field 2 (x): got "nan", want a finite number`},
-		{pigs, []Record{pig("a", 1, 2e15, 3)}, `record 1 ("a") of the pigs: field 3 (y): "2000000000000000" is beyond the limit of ±1e15`},
+		{pigs, []Record{pig("a", 1, 2, 3), pig("b", 1, 2, 0)},
+			`record 2 ("b") of the pigs: field 4 (radius): got "0", want a positive number`},
+		{pigs, []Record{pig("a", math.NaN(), 2, 3)},
+			`record 1 ("a") of the pigs: field 2 (x): got "nan", want a finite number`},
+		{pigs, []Record{pig("a", 1, 2e15, 3)},
+			`record 1 ("a") of the pigs: field 3 (y): "2000000000000000" is beyond the limit of ±1e15`},
 		{pigs, []Record{pig("", 1, 2, 3)}, `record 1 of the pigs: field 1 (name): the name is empty`},
-		{pigs, []Record{pig("a\n", 1, 2, 3)}, `record 1 ("a\n") of the pigs: field 1 (name): the name holds a line break`},
-		{pigs, []Record{pig("a\x00", 1, 2, 3)}, `record 1 ("a\x00") of the pigs: field 1 (name): the name holds a NUL byte`},
-		{pigs, []Record{pig("\xe9", 1, 2, 3)}, `record 1 ("\xe9") of the pigs: field 1 (name): the name is not valid UTF-8`},
+		{pigs, []Record{pig("a\n", 1, 2, 3)},
+			`record 1 ("a\n") of the pigs: field 1 (name): the name holds a line break`},
+		{pigs, []Record{pig("a\x00", 1, 2, 3)},
+			`record 1 ("a\x00") of the pigs: field 1 (name): the name holds a NUL byte`},
+		{pigs, []Record{pig("\xe9", 1, 2, 3)},
+			`record 1 ("\xe9") of the pigs: field 1 (name): the name is not valid UTF-8`},
 		{names, []Record{board(1, geom.Point{})}, `record 1 ("a") of the rows: got 1 point, want none`},
 		{asteroids, []Record{board(1, geom.Point{})}, `record 1 ("a") of the asteroids: got 1 vertex, want at least 3`},
-		{boards, []Record{board(0.5)}, `record 1 ("a") of the boards: field 2 (gravity): got "0.5", want a whole number`},
-		{boards, []Record{board(1, geom.Point{Y: 0.5})}, `record 1 ("a") of the boards: field 10 (y of obstacle 1): got "0.5", want a whole number`},
-		{boards, []Record{board(1, slices.Repeat([]geom.Point{{X: 1e9}}, 100_000)...)}, `record 1 ("a") of the boards: the line is over the limit of 1 MiB`},
+		{boards, []Record{board(0.5)},
+			`record 1 ("a") of the boards: field 2 (gravity): got "0.5", want a whole number`},
+		{boards, []Record{board(1, geom.Point{Y: 0.5})},
+			`record 1 ("a") of the boards: field 10 (y of obstacle 1): got "0.5", want a whole number`},
+		{boards, []Record{board(1, slices.Repeat([]geom.Point{{X: 1e9}}, 100_000)...)},
+			`record 1 ("a") of the boards: the line is over the limit of 1 MiB`},
 	} {
 		text, err := writeText(c.format, c.records)
 		checkError(t, c.format.Name, err, c.want)
@@ -75,7 +84,8 @@ func randomName(rng *rand.Rand) string {
 func randomNumber(rng *rand.Rand, column Column) float64 {
 	for {
 		x := [...]float64{
-			math.Copysign(0, rng.NormFloat64()), param.MaxMagnitude, float64(rng.IntN(2000) - 1000), float64(rng.IntN(1e6)) / 1000,
+			math.Copysign(0,
+				rng.NormFloat64()), param.MaxMagnitude, float64(rng.IntN(2000) - 1000), float64(rng.IntN(1e6)) / 1000,
 			rng.NormFloat64() * math.Pow10(rng.IntN(25)-10), math.Float64frombits(rng.Uint64()),
 		}[rng.IntN(6)]
 		if admits(&column, x) {

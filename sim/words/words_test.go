@@ -15,7 +15,8 @@ func TestShellWord(t *testing.T) {
 }
 
 func TestWrap(t *testing.T) {
-	if got, want := Wrap("a: ", "one two three extraordinary", 10), "a: one two\n   three\n   extraordinary"; got != want {
+	got, want := Wrap("a: ", "one two three extraordinary", 10), "a: one two\n   three\n   extraordinary"
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

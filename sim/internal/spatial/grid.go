@@ -96,8 +96,7 @@ func (g *grid) chooseCells(entries []entry) {
 func widen(low, high *float64, v float64) {
 	if v < *low {
 		*low = v
-	}
-	if v > *high {
+	} else if v > *high {
 		*high = v
 	}
 }

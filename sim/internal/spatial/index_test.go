@@ -9,41 +9,41 @@ import (
 	"testing"
 
 	"simrepl/sim/geom"
-	"simrepl/sim/internal/geomtest"
+	. "simrepl/sim/internal/geomtest"
 )
 
 // layouts make the ith box of a set.
 var layouts = map[string]func(r *rand.Rand, i int) geom.Box{
 	"even": func(r *rand.Rand, _ int) geom.Box {
-		return geom.Around(geom.Point{X: geomtest.Uniform(r, 0, 31600), Y: geomtest.Uniform(r, 0, 31600)}, geomtest.Uniform(r, 15, 24))
+		return geom.Around(geom.Point{X: Uniform(r, 0, 31600), Y: Uniform(r, 0, 31600)}, Uniform(r, 15, 24))
 	},
-	"points": func(r *rand.Rand, _ int) geom.Box { return geom.Around(geomtest.Lattice(r, 500), 0) },
+	"points": func(r *rand.Rand, _ int) geom.Box { return geom.Around(Lattice(r, 500), 0) },
 	"ties": func(r *rand.Rand, _ int) geom.Box {
-		return between(geomtest.Lattice(r, 6).Scale(0.1), geomtest.Lattice(r, 6).Scale(0.1))
+		return between(Lattice(r, 6).Scale(0.1), Lattice(r, 6).Scale(0.1))
 	},
 	"one box": func(*rand.Rand, int) geom.Box { return geom.Around(geom.Point{X: 50, Y: 50}, 4) },
 	"portals": func(r *rand.Rand, _ int) geom.Box {
-		corner, side := geomtest.Lattice(r, 1).Scale(400), float64(2+r.IntN(7))
+		corner, side := Lattice(r, 1).Scale(400), float64(2+r.IntN(7))
 		return geom.Box{Min: corner, Max: corner.Add(geom.Point{X: side, Y: side})}
 	},
 	"row": func(r *rand.Rand, _ int) geom.Box {
-		return geom.Around(geom.Point{X: geomtest.Uniform(r, 0, 1e5), Y: 3}, 1)
+		return geom.Around(geom.Point{X: Uniform(r, 0, 1e5), Y: 3}, 1)
 	},
 	"column": func(r *rand.Rand, _ int) geom.Box {
-		return geom.Around(geom.Point{X: 3, Y: geomtest.Uniform(r, 0, 1e5)}, 0)
+		return geom.Around(geom.Point{X: 3, Y: Uniform(r, 0, 1e5)}, 0)
 	},
 	"diagonal": func(_ *rand.Rand, i int) geom.Box {
 		return geom.Around(geom.Point{X: float64(i), Y: float64(i)}, 0.5)
 	},
 	"clusters": func(r *rand.Rand, _ int) geom.Box {
-		return geom.Around(geomtest.Lattice(r, 1).Scale(1e15).Add(geomtest.Lattice(r, 200)), 1)
+		return geom.Around(Lattice(r, 1).Scale(1e15).Add(Lattice(r, 200)), 1)
 	},
 	"one huge": func(r *rand.Rand, i int) geom.Box {
-		return geom.Around(geomtest.Lattice(r, 999), 1+1e15*float64(bit(i == 9)))
+		return geom.Around(Lattice(r, 999), 1+1e15*float64(bit(i == 9)))
 	},
 	"all scales": func(r *rand.Rand, _ int) geom.Box {
 		scale := math.Ldexp(1, 40-r.IntN(1110))
-		return geom.Around(geomtest.Lattice(r, 100).Scale(scale), scale)
+		return geom.Around(Lattice(r, 100).Scale(scale), scale)
 	},
 	"needles": func(_ *rand.Rand, i int) geom.Box {
 		if at := float64(i); i%2 == 0 {
@@ -84,7 +84,7 @@ func checkQuery(t *testing.T, r *rand.Rand, x *Index, entries []entry, box geom.
 func TestIndexEqualsAScan(t *testing.T) {
 	for seed, name := range layoutNames() {
 		t.Run(name, func(t *testing.T) {
-			r, next := geomtest.Seeded(seed), layouts[name]
+			r, next := Seeded(seed), layouts[name]
 			var x Index
 			var entries []entry
 			for round := 0; round < 60 && !t.Failed(); round++ {
@@ -97,17 +97,17 @@ func TestIndexEqualsAScan(t *testing.T) {
 				case 2:
 					x = x.Clone()
 				}
-				for range geomtest.Pick(r, 0, 1, 30, 70, 70, 600) {
-					e := entry{next(r, len(entries)), geomtest.Pick(r, len(entries), r.IntN(len(entries)+1))}
+				for range Pick(r, 0, 1, 30, 70, 70, 600) {
+					e := entry{next(r, len(entries)), Pick(r, len(entries), r.IntN(len(entries)+1))}
 					entries = append(entries, e)
 					x.Add(e.id, e.box)
 				}
 				if x.Len() != len(entries) {
 					t.Fatalf("Len = %d, want %d", x.Len(), len(entries))
 				}
-				for range geomtest.Pick(r, 1, 30) {
+				for range Pick(r, 1, 30) {
 					box := next(r, r.IntN(len(entries)+1))
-					checkQuery(t, r, &x, entries, geomtest.Pick(r, box, geom.Around(box.Max, 0), box.Union(next(r, 0))))
+					checkQuery(t, r, &x, entries, Pick(r, box, geom.Around(box.Max, 0), box.Union(next(r, 0))))
 				}
 			}
 			inf := math.Inf(1)
@@ -120,7 +120,7 @@ func TestJoinFindsEachPairOnce(t *testing.T) {
 	var j joiner
 	for seed, name := range layoutNames() {
 		for _, n := range []int{0, 9, 40, 400} {
-			r, entries := geomtest.Seeded(seed), make([]entry, n)
+			r, entries := Seeded(seed), make([]entry, n)
 			var got, want []Pair
 			for id := range entries {
 				entries[id] = entry{layouts[name](r, id), id}
@@ -144,7 +144,7 @@ func TestJoinFindsEachPairOnce(t *testing.T) {
 }
 
 func filled(name string, n int) (x *Index, entries []entry) {
-	x, r := new(Index), geomtest.Seeded(n)
+	x, r := new(Index), Seeded(n)
 	for id := range n {
 		entries = append(entries, entry{layouts[name](r, id), id})
 		x.Add(id, entries[id].box)
@@ -158,13 +158,13 @@ func TestClonesAreIndependent(t *testing.T) {
 	var group sync.WaitGroup
 	for seed := range 4 {
 		group.Go(func() {
-			r, own, ownEntries := geomtest.Seeded(seed), x.Clone(), slices.Clone(entries)
+			r, own, ownEntries := Seeded(seed), x.Clone(), slices.Clone(entries)
 			if seed%2 == 0 {
 				own.Reset()
 				ownEntries = nil
 			}
 			for id := range 300 {
-				box := geom.Around(geomtest.Lattice(r, 500), 30)
+				box := geom.Around(Lattice(r, 500), 30)
 				own.Add(id, box)
 				ownEntries = append(ownEntries, entry{box, id})
 				checkQuery(t, r, &own, ownEntries, box)

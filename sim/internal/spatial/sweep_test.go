@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"simrepl/sim/geom"
-	"simrepl/sim/internal/geomtest"
+	. "simrepl/sim/internal/geomtest"
 )
 
 // A field is a world of movers with its sweep.
@@ -46,44 +46,45 @@ func (f *field) allPairs(rule geom.Rule) []Pair {
 
 // rocks returns n polygons of 3 to 8 vertices, one to 900 square units, at speeds of about 1.
 func rocks(t testing.TB, n int) []mover {
-	r, side := geomtest.Seeded(n), 30*math.Sqrt(float64(n))
+	r, side := Seeded(n), 30*math.Sqrt(float64(n))
 	snap := func(x, y float64) geom.Point { return geom.Point{X: math.Round(x*64) / 64, Y: math.Round(y*64) / 64} }
 	bodies := make([]mover, n)
 	for i := range bodies {
-		x, y, radius := geomtest.Uniform(r, 0, side), geomtest.Uniform(r, 0, side), geomtest.Uniform(r, 2, 6)
-		vertices, turn, winding := make([]geom.Point, 3+r.IntN(6)), geomtest.Uniform(r, 0, 7), geomtest.Pick(r, 2*math.Pi, -2*math.Pi)
+		x, y, radius := Uniform(r, 0, side), Uniform(r, 0, side), Uniform(r, 2, 6)
+		vertices, turn, winding := make([]geom.Point, 3+r.IntN(6)), Uniform(r, 0, 7), Pick(r, 2*math.Pi, -2*math.Pi)
 		for k := range vertices {
-			sin, cos := math.Sincos(turn + winding*(float64(k)+geomtest.Uniform(r, -0.25, 0.25))/float64(len(vertices)))
+			sin, cos := math.Sincos(turn + winding*(float64(k)+Uniform(r, -0.25, 0.25))/float64(len(vertices)))
 			vertices[k] = snap(x+radius*cos, y+radius*sin)
 		}
-		bodies[i] = mover{geom.Placed{Shape: geomtest.Polygon(t, vertices)}, snap(geomtest.Uniform(r, -1, 1), geomtest.Uniform(r, -1, 1))}
+		bodies[i] = mover{geom.Placed{Shape: Polygon(t, vertices)}, snap(Uniform(r, -1, 1), Uniform(r, -1, 1))}
 	}
 	return bodies
 }
 
 // randomMovers returns a maker of bodies that share a scale, a place and a kind of motion.
 func randomMovers(r *rand.Rand) func() mover {
-	unit := geomtest.Pick(r, 1, 1, 1, 0.1, 0.1, 1e-9, 1e9, 0x1p-395, 1e-170)
-	origin := geomtest.Lattice(r, 1).Scale(unit * geomtest.Pick(r, 0, 0, 1e3, 1e9, 1e12, 1e13, 1e14, 1e15))
-	drift := geomtest.Lattice(r, 1).Scale(unit * geomtest.Pick(r, 0, 0, 0.3, 1e6, 1e12))
-	spread, speed := geomtest.Pick(r, 3, 10, 40), geomtest.Pick(r, 0, 1e-15, 1e-3, 0.1, 0.1, 0.25, 0.25, 1, 20)
+	unit := Pick(r, 1, 1, 1, 0.1, 0.1, 1e-9, 1e9, 0x1p-395, 1e-170)
+	origin := Lattice(r, 1).Scale(unit * Pick(r, 0, 0, 1e3, 1e9, 1e12, 1e13, 1e14, 1e15))
+	drift := Lattice(r, 1).Scale(unit * Pick(r, 0, 0, 0.3, 1e6, 1e12))
+	spread, speed := Pick(r, 3, 10, 40), Pick(r, 0, 1e-15, 1e-3, 0.1, 0.1, 0.25, 0.25, 1, 20)
 	smooth, needles := r.IntN(3) == 0, r.IntN(5) == 0
 	return func() mover {
 		m := mover{
-			geom.Placed{Shape: geomtest.RandomShape(r, unit*geomtest.Pick(r, 1, 1, 1, 1, 1, 1, 0.01, 30)), Offset: origin.Add(geomtest.Lattice(r, spread).Scale(unit))},
-			geomtest.Lattice(r, 2).Scale(unit * speed),
+			geom.Placed{Shape: RandomShape(r, unit*Pick(r, 1, 1, 1, 1, 1, 1, 0.01, 30)),
+				Offset: origin.Add(Lattice(r, spread).Scale(unit))},
+			Lattice(r, 2).Scale(unit * speed),
 		}
 		if smooth {
-			m.velocity = geom.Point{X: geomtest.Uniform(r, -1, 1), Y: geomtest.Uniform(r, -1, 1)}.Scale(unit * speed)
+			m.velocity = geom.Point{X: Uniform(r, -1, 1), Y: Uniform(r, -1, 1)}.Scale(unit * speed)
 		}
 		if needles && r.IntN(8) > 0 {
-			m.Shape, _ = geom.NewPolygon(geomtest.Points(0, 0, 60*unit, 40*unit, 0, unit))
+			m.Shape, _ = geom.NewPolygon(Points(0, 0, 60*unit, 40*unit, 0, unit))
 		}
 		switch m.velocity = m.velocity.Add(drift); r.IntN(30) {
 		case 0:
 			m.Shape = nil
 		case 1: // it comes from far away
-			m.velocity = geomtest.Lattice(r, 3).Scale(1e6 * unit)
+			m.velocity = Lattice(r, 3).Scale(1e6 * unit)
 			m.Offset = m.Offset.Sub(m.velocity.Sub(drift).Scale(float64(r.IntN(70))))
 		}
 		return m
@@ -93,10 +94,10 @@ func randomMovers(r *rand.Rand) func() mover {
 func TestSweepEqualsAllPairs(t *testing.T) {
 	found := 0
 	for seed := range 400 {
-		r := geomtest.Seeded(seed)
-		next, rule, editEvery := randomMovers(r), geom.Rule(seed%2), geomtest.Pick(r, 1, 3, 40, 1000, 1000, 1000)
+		r := Seeded(seed)
+		next, rule, editEvery := randomMovers(r), geom.Rule(seed%2), Pick(r, 1, 3, 40, 1000, 1000, 1000)
 		var f field
-		for range geomtest.Pick(r, 0, 1, 2, 5, 12, 12, 25, 25, 25, 60) {
+		for range Pick(r, 0, 1, 2, 5, 12, 12, 25, 25, 25, 60) {
 			f.bodies = append(f.bodies, next())
 		}
 		for step := range 80 {
@@ -119,9 +120,9 @@ func TestSweepEqualsAllPairs(t *testing.T) {
 }
 
 func TestSweepOnKnownPairs(t *testing.T) {
-	for _, c := range geomtest.SharedCases(t, "convex-pairs.txt") {
-		a := geom.Placed{Shape: geomtest.Polygon(t, geomtest.ParsePoints(t, c[4]))}
-		b := geom.Placed{Shape: geomtest.Polygon(t, geomtest.ParsePoints(t, c[5]))}
+	for _, c := range SharedCases(t, "convex-pairs.txt") {
+		a := geom.Placed{Shape: Polygon(t, ParsePoints(t, c[4]))}
+		b := geom.Placed{Shape: Polygon(t, ParsePoints(t, c[5]))}
 		for rule, want := range map[geom.Rule]bool{geom.OverlapRule: c[2] != "apart", geom.VertexRule: c[3] != "none"} {
 			f := field{bodies: []mover{{a, geom.Point{X: 1, Y: 2}}, {b, geom.Point{X: 1, Y: 2}}}}
 			if got := len(f.colliding(rule)) == 1; got != want {
@@ -145,18 +146,20 @@ func TestSweepOnRocks(t *testing.T) {
 
 func TestSweepOnSlantedNeedles(t *testing.T) {
 	for seed := range 6 {
-		r, rule := geomtest.Seeded(seed), geom.Rule(seed%2)
-		needle, origin := geomtest.Polygon(t, geomtest.Points(0, 0, 90, 60, 0, 1)), geom.Point{X: 1, Y: -1}.Scale(geomtest.Pick(r, 0, 0.1, 1e12))
+		r, rule := Seeded(seed), geom.Rule(seed%2)
+		needle, origin := Polygon(t, Points(0, 0, 90, 60, 0, 1)), geom.Point{X: 1, Y: -1}.Scale(Pick(r, 0, 0.1, 1e12))
 		var f field
 		for range 260 {
-			at := origin.Add(geom.Point{X: 1, Y: 10}.Scale(float64(r.IntN(400)))).Add(geomtest.Lattice(r, 4))
-			f.bodies = append(f.bodies, mover{geom.Placed{Shape: needle, Offset: at}, geomtest.Lattice(r, 3).Scale(geomtest.Pick(r, 0.5, 0.1))})
+			at := origin.Add(geom.Point{X: 1, Y: 10}.Scale(float64(r.IntN(400)))).Add(Lattice(r, 4))
+			f.bodies = append(f.bodies,
+				mover{geom.Placed{Shape: needle, Offset: at}, Lattice(r, 3).Scale(Pick(r, 0.5, 0.1))})
 			if r.IntN(5) == 0 {
-				f.bodies[len(f.bodies)-1].Shape = geomtest.RandomShape(r, 1)
+				f.bodies[len(f.bodies)-1].Shape = RandomShape(r, 1)
 			}
 		}
 		for step := range 70 {
-			if got, want := f.colliding(rule), f.allPairs(rule); !slices.Equal(got, want) || f.sweep.rotation == upright {
+			got, want := f.colliding(rule), f.allPairs(rule)
+			if !slices.Equal(got, want) || f.sweep.rotation == upright {
 				t.Fatalf("seed %d, step %d, slant %v:\ngot  %x\nwant %x", seed, step, f.sweep.rotation, got, want)
 			}
 			if f.move(); seed >= 4 {
@@ -168,9 +171,9 @@ func TestSweepOnSlantedNeedles(t *testing.T) {
 
 // oddWorlds change a field of rocks in ways that defeat a simple grid. None has many more collisions than bodies.
 func oddWorlds(t testing.TB) map[string]func(i int, m *mover) {
-	huge, round := geomtest.Polygon(t, geomtest.Regular(5, 1e9)), geomtest.Polygon(t, geomtest.Regular(geom.MaxVertices, 1000))
-	flat, upright := geomtest.Polygon(t, geomtest.Points(0, 0, 1e6, 0, 0, 1)), geomtest.Polygon(t, geomtest.Points(0, 0, 1, 0, 0, 1e6))
-	slanted, small := geomtest.Polygon(t, geomtest.Points(0, 0, 1e6, 7e5, 0, 1)), geomtest.Polygon(t, geomtest.Regular(4, 1))
+	huge, round := Polygon(t, Regular(5, 1e9)), Polygon(t, Regular(geom.MaxVertices, 1000))
+	flat, tall := Polygon(t, Points(0, 0, 1e6, 0, 0, 1)), Polygon(t, Points(0, 0, 1, 0, 0, 1e6))
+	slanted, small := Polygon(t, Points(0, 0, 1e6, 7e5, 0, 1)), Polygon(t, Regular(4, 1))
 	return map[string]func(int, *mover){
 		"usual": func(int, *mover) {},
 		"one huge": func(i int, m *mover) {
@@ -190,14 +193,18 @@ func oddWorlds(t testing.TB) map[string]func(i int, m *mover) {
 			}
 		},
 		"fast together": func(_ int, m *mover) { m.velocity = m.velocity.Add(geom.Point{X: 1e5, Y: 1e5}) },
-		"far apart":     func(i int, m *mover) { m.Offset = geom.Point{X: float64(i%3-1) * 9e14, Y: float64(i%2) * 9e14} },
+		"far apart": func(i int,
+			m *mover) {
+			m.Offset = geom.Point{X: float64(i%3-1) * 9e14, Y: float64(i%2) * 9e14}
+		},
 		"on a line": func(i int, m *mover) {
-			*m = mover{geom.Placed{Shape: small, Offset: geom.Point{X: float64(i) * 9, Y: 0}}, geom.Point{X: m.velocity.X, Y: 0}}
+			*m = mover{geom.Placed{Shape: small, Offset: geom.Point{X: float64(i) * 9, Y: 0}},
+				geom.Point{X: m.velocity.X, Y: 0}}
 		},
 		"flat and upright needles": func(i int, m *mover) {
 			*m = mover{geom.Placed{Shape: flat, Offset: geom.Point{X: 0, Y: float64(i) * 9}}, m.velocity}
 			if i%2 == 0 {
-				m.Placed = geom.Placed{Shape: upright, Offset: geom.Point{X: float64(i) * -9, Y: 0}}
+				m.Placed = geom.Placed{Shape: tall, Offset: geom.Point{X: float64(i) * -9, Y: 0}}
 			}
 		},
 		"slanted needles": func(i int, m *mover) {
@@ -248,8 +255,8 @@ func (f *field) collidingWithin(limit int) (spent int, gaveUp bool) {
 // Each two triangles here have boxes that touch all along, and collide for only a part of that time.
 func TestForecastsSpareTheExactTests(t *testing.T) {
 	const pairs = 50
-	lower := geomtest.Polygon(t, geomtest.Points(0, 0, 100, 0, 0, 100))
-	upper := geomtest.Polygon(t, geomtest.Points(100, 100, 40, 95, 95, 40))
+	lower := Polygon(t, Points(0, 0, 100, 0, 0, 100))
+	upper := Polygon(t, Points(100, 100, 40, 95, 95, 40))
 	for _, rule := range []geom.Rule{geom.VertexRule, geom.OverlapRule} {
 		var f field
 		for i := range pairs {
@@ -282,7 +289,7 @@ func TestForecastsSpareTheExactTests(t *testing.T) {
 }
 
 func TestSweepStopsAtALimit(t *testing.T) {
-	body := mover{Placed: geom.Placed{Shape: geomtest.Polygon(t, geomtest.Regular(4, 1))}}
+	body := mover{Placed: geom.Placed{Shape: Polygon(t, Regular(4, 1))}}
 	for _, limit := range []int{0, 50_000, 150_000, 500_000, 2_000_000} {
 		f := field{bodies: slices.Repeat([]mover{body}, 100_000)}
 		spent, gaveUp := f.collidingWithin(limit)

@@ -95,7 +95,7 @@ func (t *tree) appendSubtree(from, to, depth int, work func(units int)) {
 // extremes returns the lowest and the highest value that the entries have in each dimension.
 func extremes(entries []entry) (low, high entry) {
 	low, high = entries[0], entries[0]
-	for i := range entries {
+	for i := 1; i < len(entries); i++ {
 		e := &entries[i]
 		widen(&low.box.Min.X, &high.box.Min.X, e.box.Min.X)
 		widen(&low.box.Min.Y, &high.box.Min.Y, e.box.Min.Y)
