@@ -124,7 +124,7 @@ func (f *pairFinder) proposeAfter(s *sim.Step, done spatial.Pair) {
 			if other == id {
 				continue
 			}
-			pair := spatial.MakePair(min(id, other), max(id, other))
+			pair := spatial.MakePair(id, other)
 			if at, queued := slices.BinarySearch(f.extra, pair); pair > done && !queued {
 				f.extra = slices.Insert(f.extra, at, pair)
 			}
