@@ -49,18 +49,17 @@ type handler struct {
 type config struct {
 	// These are indexed as Game.Rules is.
 	values       []float64
-	forms        []ruleForm
 	replacements []*replacement
 
 	handlers     map[string]*handler
 	wording      Wording
+	form         ruleForm
 	watchesSteps bool // steps have a handler or a wording
 }
 
 func (g *Game) defaultConfig() *config {
 	c := &config{
 		values:       make([]float64, len(g.Rules)),
-		forms:        make([]ruleForm, len(g.Rules)),
 		replacements: make([]*replacement, len(g.Rules)),
 		handlers:     map[string]*handler{},
 		wording:      g.Wordings[DefaultWording],
@@ -112,12 +111,12 @@ func (w *World) SetRule(name string, value any) error {
 	}
 	switch v := value.(type) {
 	case nil:
-		return w.replace(rule, builtinForm, nil)
+		return w.replace(rule, nil)
 	case func(Args) (any, error):
 		return w.SetRule(name, &Replacement{Func: v})
 	case *Replacement:
 		by := origin{role: "rule " + name, source: v.Source}
-		return w.replace(rule, replacedForm, &replacement{Replacement: v, origin: by})
+		return w.replace(rule, &replacement{Replacement: v, origin: by})
 	}
 	return fmt.Errorf("rule %s: got %s, want function", name, param.TypeName(value))
 }
@@ -133,10 +132,13 @@ func (w *World) setValue(rule *Rule, value any) error {
 	return w.configure(func(c *config) { c.values = withItem(c.values, rule.id, pack(&rule.Param, value)) })
 }
 
-func (w *World) replace(rule *Rule, form ruleForm, r *replacement) error {
+func (w *World) replace(rule *Rule, r *replacement) error {
 	return w.configure(func(c *config) {
-		c.forms = withItem(c.forms, rule.id, form)
 		c.replacements = withItem(c.replacements, rule.id, r)
+		c.form = builtinForm
+		if slices.ContainsFunc(c.replacements, func(r *replacement) bool { return r != nil }) {
+			c.form = replacedForm
+		}
 	})
 }
 

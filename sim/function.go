@@ -18,7 +18,7 @@ type Function struct {
 	Effect    Effect
 
 	run        func(s *Step, args Args) any
-	takesPair  bool
+	bodies     int      // how many its code takes
 	kinds      []KindID // of the Params that are bodies
 	resultKind KindID
 }
@@ -57,7 +57,7 @@ func (f *Function) define(g *Game) error {
 		}
 		f.kinds = append(f.kinds, kind.id)
 	}
-	if len(f.kinds) == 0 || f.takesPair != (len(f.kinds) == 2) {
+	if len(f.kinds) == 0 || len(f.kinds) != f.bodies {
 		return errors.New("its Params must start with the bodies that its code takes")
 	}
 	if f.Result != nil && f.Result.Type == param.Object {

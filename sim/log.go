@@ -240,7 +240,7 @@ func (w *World) newEmitted(fields Fields) (*emittedEvent, error) {
 // CheckEventKind refuses a kind that neither the game nor any script could make.
 func (w *World) CheckEventKind(kind string) error {
 	names := w.game.EventNames()
-	scripted := len(w.config.handlers) > 0 || slices.Contains(w.now.forms, replacedForm)
+	scripted := len(w.config.handlers) > 0 || w.now.form == replacedForm
 	if slices.Contains(names, kind) || scripted && kind != stepKind {
 		return nil
 	}

@@ -29,18 +29,6 @@ func NewValue(p param.Param, byDefault any) *Rule {
 	return &Rule{Param: p, Default: byDefault, id: None}
 }
 
-// Operands are what a function is about: one body's id, a Pair or an At.
-type Operands interface{ int | Pair | At }
-
-// A Pair is the ids of two bodies.
-type Pair struct{ A, B int }
-
-// An At is a body's id and a point.
-type At struct {
-	ID    int
-	Point geom.Point
-}
-
 // An Action is a function rule that gives no result.
 type Action[On Operands] struct {
 	Rule
@@ -49,18 +37,25 @@ type Action[On Operands] struct {
 
 // NewAction returns the rule that f describes and builtin carries out.
 func NewAction[On Operands](f Function, builtin func(s *Step, on On)) *Action[On] {
-	a := &Action[On]{Rule: functionRule[On](&f)}
+	convert := converterOf[On]()
+	a := &Action[On]{Rule: functionRule(&f, convert.bodies)}
 	f.run = func(s *Step, args Args) any {
-		builtin(s, operandsOf[On](args))
+		builtin(s, convert.fromArgs(s, &f, args))
 		return nil
 	}
 	a.forms[builtinForm] = builtin
-	a.forms[replacedForm] = func(s *Step, on On) { s.callReplacement(&a.Rule, argsOf(s, &f, on)) }
+	a.forms[replacedForm] = func(s *Step, on On) {
+		if !a.Replaced(s) {
+			builtin(s, on)
+			return
+		}
+		s.callReplacement(&a.Rule, convert.toArgs(s, &f, on))
+	}
 	return a
 }
 
 // Call calls the rule in force. Users' code may change or remove any body meanwhile.
-func (a *Action[On]) Call(s *Step, on On) { a.forms[s.forms[a.id]&1](s, on) }
+func (a *Action[On]) Call(s *Step, on On) { a.forms[s.form&1](s, on) }
 
 // A Result is what a Query gives: a verdict, points, or an int. That is the id
 // of a body or the position of a choice, or else None.
@@ -74,11 +69,15 @@ type Query[On Operands, R Result] struct {
 
 // NewQuery returns the rule that f describes and builtin carries out.
 func NewQuery[On Operands, R Result](f Function, builtin func(s *Step, on On) R) *Query[On, R] {
-	q := &Query[On, R]{Rule: functionRule[On](&f)}
-	f.run = func(s *Step, args Args) any { return f.showResult(s, builtin(s, operandsOf[On](args))) }
+	convert := converterOf[On]()
+	q := &Query[On, R]{Rule: functionRule(&f, convert.bodies)}
+	f.run = func(s *Step, args Args) any { return f.showResult(s, builtin(s, convert.fromArgs(s, &f, args))) }
 	q.forms[builtinForm] = builtin
 	q.forms[replacedForm] = func(s *Step, on On) R {
-		args := argsOf(s, &f, on)
+		if !q.Replaced(s) {
+			return builtin(s, on)
+		}
+		args := convert.toArgs(s, &f, on)
 		value := s.callReplacement(&q.Rule, args)
 		if args.Body.State() == Removed || args.Other.w != nil && args.Other.State() == Removed {
 			value = nil
@@ -90,47 +89,25 @@ func NewQuery[On Operands, R Result](f Function, builtin func(s *Step, on On) R)
 
 // Call calls the rule in force. Users' code may change or remove any body
 // meanwhile; about a body that it removed, the result is false, empty or None.
-func (q *Query[On, R]) Call(s *Step, on On) R { return q.forms[s.forms[q.id]&1](s, on) }
+func (q *Query[On, R]) Call(s *Step, on On) R { return q.forms[s.form&1](s, on) }
 
-// A ruleForm says which code a function rule runs.
+// A ruleForm says how function rules are called. Choosing by an index keeps Call small enough to be inlined.
 type ruleForm uint8
 
 const (
-	builtinForm ruleForm = iota
-	replacedForm
+	builtinForm  ruleForm = iota // no rule is replaced, so each goes straight to its built-in code
+	replacedForm                 // each first looks for a replacement
 )
 
 // Replaced reports whether users' code is in force for a function rule. A game
 // asks only to know whether an index may spare it calls of the built-in rule.
-func (r *Rule) Replaced(s *Step) bool { return s.forms[r.id] == replacedForm }
+func (r *Rule) Replaced(s *Step) bool {
+	return s.form == replacedForm && s.config.replacements[r.id] != nil
+}
 
-func functionRule[On Operands](f *Function) Rule {
-	_, f.takesPair = any(*new(On)).(Pair)
+func functionRule(f *Function, bodies int) Rule {
+	f.bodies = bodies
 	return Rule{Param: param.Param{Name: f.Name, Doc: f.Doc}, Builtin: f, id: None}
-}
-
-func operandsOf[On Operands](args Args) (on On) {
-	switch on := any(&on).(type) {
-	case *int:
-		*on = args.Body.ID()
-	case *Pair:
-		*on = Pair{A: args.Body.ID(), B: args.Other.ID()}
-	case *At:
-		*on = At{ID: args.Body.ID(), Point: args.Point}
-	}
-	return on
-}
-
-func argsOf[On Operands](s *Step, f *Function, on On) (args Args) {
-	switch on := any(on).(type) {
-	case int:
-		args = Args{Body: s.Body(f.kinds[0], on)}
-	case Pair:
-		args = Args{Body: s.Body(f.kinds[0], on.A), Other: s.Body(f.kinds[1], on.B)}
-	case At:
-		args = Args{Body: s.Body(f.kinds[0], on.ID), Point: on.Point}
-	}
-	return args
 }
 
 // showResult turns a Result into the value that users see.

@@ -46,7 +46,7 @@ func (w *World) Step(n int) error {
 	var failed *StepError
 	err := attempt(func() {
 		changed := true
-		for ; n > 0 && !w.Done(); n-- {
+		for ; n > 0 && (!w.now.Finished() || !w.Done()); n-- {
 			configBefore = w.config
 			changed = w.step(changed)
 		}
@@ -183,7 +183,7 @@ func (w *World) replay(c *config, tick int) {
 	w.mode = replaying
 	s.phase = opening
 	s.values = c.values
-	s.forms = w.game.defaults.forms
+	s.form = builtinForm
 	if !s.started {
 		w.start()
 	}

@@ -24,9 +24,9 @@ type Step struct {
 	stores []any       // by slot
 	saved  []cow.Store // all that a snapshot holds
 
-	config *config    // whose rules are in force
-	values []float64  // of config, or of the past while that is run again
-	forms  []ruleForm // likewise
+	config *config   // whose rules are in force
+	values []float64 // of config, or of the past while that is run again
+	form   ruleForm  // likewise
 
 	unreported int // units of work
 }
@@ -105,7 +105,7 @@ func (s *Step) Value(rule *Rule) float64 { return s.values[rule.id] }
 func (s *Step) enforce(c *config) {
 	s.config = c
 	s.values = c.values
-	s.forms = c.forms
+	s.form = c.form
 }
 
 // Fail abandons the step or function, which is undone. It does not return.

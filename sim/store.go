@@ -98,8 +98,11 @@ func (c *Column[T]) OnAssign(notify func(s *Step, id int)) *Column[T] {
 // At returns the row of a body for reading. The pointer goes stale at the next change to the column.
 func (c *Column[T]) At(s *Step, id int) *T { return s.stores[c.slot].(*Rows[T]).At(id) }
 
-// Edit returns the row of a body for writing. The pointer goes stale when users' code runs.
+// Edit returns the row of a body for writing. The pointer is good for the rest of the step.
 func (c *Column[T]) Edit(s *Step, id int) *T { return s.stores[c.slot].(*Rows[T]).Edit(id) }
+
+// Ref returns the id and the row of a body, as Edit gives it, for the rules that take a Ref.
+func (c *Column[T]) Ref(s *Step, id int) Ref[T] { return Ref[T]{ID: id, Row: c.Of(s).Edit(id)} }
 
 // Field returns a field for the number that pick finds in a row.
 func (c *Column[T]) Field(p param.Param, pick func(row *T) *float64) *Field {

@@ -77,6 +77,8 @@ type bird struct {
 	velocity geom.Point
 }
 
+type birdRef = sim.Ref[bird]
+
 // A turn says which bird is flying, and which is next.
 type turn struct {
 	bird   int // or sim.None

@@ -38,11 +38,11 @@ type candidate struct {
 var emptyBox = geom.Box{Min: geom.Point{X: 1}}
 
 // firstPigHit returns the first living pig that a bird hits, or sim.None.
-func firstPigHit(s *sim.Step, bird int) int {
+func firstPigHit(s *sim.Step, bird birdRef) int {
 	if hits.Replaced(s) {
-		return searchAllPigs(s, bird)
+		return searchAllPigs(s, bird.ID)
 	}
-	n, b := nearby.Of(s), birds.At(s, bird)
+	n, b := nearby.Of(s), bird.Row
 	if b.radius == n.radius && n.clear.Contains(b.center) {
 		return sim.None
 	}
@@ -68,8 +68,8 @@ func searchAllPigs(s *sim.Step, bird int) int {
 	return sim.None
 }
 
-func (n *nearbyPigs) search(s *sim.Step, bird int) int {
-	b := birds.At(s, bird)
+func (n *nearbyPigs) search(s *sim.Step, bird birdRef) int {
+	b := bird.Row
 	if b.radius != n.radius || !n.path.Contains(b.center) {
 		n.lookAhead(s, b)
 	}
@@ -77,7 +77,7 @@ func (n *nearbyPigs) search(s *sim.Step, bird int) int {
 	for i := range n.candidates {
 		c := &n.candidates[i]
 		away := gap(&c.reach, b.center)
-		if away <= 0 && isHit(s, bird, c.pig) {
+		if away <= 0 && isHit(s, bird.ID, c.pig) {
 			n.clear = emptyBox
 			return c.pig
 		}

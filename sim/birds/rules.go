@@ -34,14 +34,14 @@ var move = sim.NewAction(sim.Function{
 	Name: "move", Params: aBird, Effect: sim.Edits,
 	Doc:     "applies gravity, then moves the bird by (dx, dy)",
 	Example: "w.rules.move = function(bird) bird.dx = bird.dx + 0.01; sim.birds.rules.move(bird) end",
-}, func(s *sim.Step, id int) {
-	b := birds.Edit(s, id)
+}, func(s *sim.Step, bird birdRef) {
+	b := bird.Row
 	velocity := b.velocity
 	velocity.Y -= s.Value(gravity)
 	center := b.center.Add(velocity)
 	if sim.NearLimit(velocity) || sim.NearLimit(center) {
-		s.CheckRange(Bird, id, "speed", velocity)
-		s.CheckRange(Bird, id, "position", center)
+		s.CheckRange(Bird, bird.ID, "speed", velocity)
+		s.CheckRange(Bird, bird.ID, "position", center)
 	}
 	b.velocity = velocity
 	b.center = center
@@ -52,10 +52,10 @@ var strike = sim.NewQuery(sim.Function{
 	Result:  &param.Param{Type: param.Object, Of: "pig", Optional: true},
 	Doc:     "pops the first pig that the bird hits, and returns it",
 	Example: "w.rules.strike = function(bird) while sim.birds.rules.strike(bird) do end end",
-}, func(s *sim.Step, bird int) int {
+}, func(s *sim.Step, bird birdRef) int {
 	pig := firstPigHit(s, bird)
 	if pig != sim.None {
-		pop(s, bird, pig)
+		pop(s, bird.ID, pig)
 	}
 	return pig
 })
@@ -88,17 +88,16 @@ var tooSlow = sim.NewQuery(sim.Function{
 	Name: "too_slow", Params: aBird, Result: sim.Verdict,
 	Doc:     "true if the bird's speed is at most min_speed",
 	Example: "w.rules.too_slow = function(bird) return math.abs(bird.dx) < 1 end",
-}, func(s *sim.Step, id int) bool {
-	return birds.At(s, id).velocity.Length() <= s.Value(minSpeed)
+}, func(s *sim.Step, bird birdRef) bool {
+	return bird.Row.velocity.Length() <= s.Value(minSpeed)
 })
 
 var outside = sim.NewQuery(sim.Function{
 	Name: "outside", Params: aBird, Result: sim.Verdict,
 	Doc:     "true if any part of the bird is past an edge",
 	Example: "w.rules.outside = function(bird) return bird.y < 0 or bird.x < 0 or bird.x > 1000 end",
-}, func(s *sim.Step, id int) bool {
-	b := birds.At(s, id)
-	x, y, r := b.center.X, b.center.Y, b.radius
+}, func(s *sim.Step, bird birdRef) bool {
+	x, y, r := bird.Row.center.X, bird.Row.center.Y, bird.Row.radius
 	return x-r < 0 || y-r < 0 || x+r > s.Value(width) || y+r > s.Value(height)
 })
 

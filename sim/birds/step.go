@@ -42,30 +42,30 @@ func launch(s *sim.Step) {
 
 // fly does one step of a bird's flight. Any rule or handler may remove the bird, which ends its turn.
 func fly(s *sim.Step, turn *turn) {
-	bird := turn.bird
+	bird := birds.Ref(s, turn.bird)
 	turn.flown++
 	move.Call(s, bird)
-	if turn.bird != bird {
+	if turn.bird == sim.None {
 		return
 	}
 	strike.Call(s, bird)
-	if turn.bird != bird {
+	if turn.bird == sim.None {
 		return
 	}
 	slow := tooSlow.Call(s, bird)
-	if turn.bird != bird {
+	if turn.bird == sim.None {
 		return
 	}
 	switch {
 	case slow:
-		land(s, bird, Stopped)
-		s.Begin(stopEvent, bird).Happen()
+		land(s, bird.ID, Stopped)
+		s.Begin(stopEvent, bird.ID).Happen()
 	case float64(turn.flown) >= s.Value(maxFlight):
-		land(s, bird, Stopped)
-		s.Begin(stopEvent, bird).Set("tired_after", float64(turn.flown)).Happen()
+		land(s, bird.ID, Stopped)
+		s.Begin(stopEvent, bird.ID).Set("tired_after", float64(turn.flown)).Happen()
 	case outside.Call(s, bird):
-		land(s, bird, Left)
-		s.Begin(leaveEvent, bird).Happen()
+		land(s, bird.ID, Left)
+		s.Begin(leaveEvent, bird.ID).Happen()
 	}
 }
 

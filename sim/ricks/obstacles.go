@@ -61,13 +61,13 @@ func (o *obstacleList) buildIndex() *spatial.Index {
 }
 
 // firstObstacleHit returns the first obstacle that a Rick hits.
-func firstObstacleHit(s *sim.Step, id int) (geom.Point, bool) {
+func firstObstacleHit(s *sim.Step, rick rickRef) (geom.Point, bool) {
+	id, r := rick.ID, rick.Row
 	if obstacles.Replaced(s) || hits.Replaced(s) {
 		points := obstacles.Call(s, id)
 		s.Work(len(points))
 		return firstHitAmong(s, id, points)
 	}
-	r := ricks.At(s, id)
 	here := r.board.id(s)
 	if !terrains.At(s, here).obstacles.meet(stripsOf(r.square())) {
 		return geom.Point{}, false

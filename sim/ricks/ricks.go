@@ -89,6 +89,8 @@ type rick struct {
 	home, board  link
 }
 
+type rickRef = sim.Ref[rick]
+
 func (r *rick) square() geom.Box {
 	return geom.Box{Min: r.at, Max: r.at.Add(geom.Point{X: r.length, Y: r.length})}
 }

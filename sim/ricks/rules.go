@@ -25,13 +25,13 @@ var move = sim.NewAction(sim.Function{
 	Name: "move", Params: aRick, Effect: sim.Edits,
 	Doc:     "adds (dx, dy) divided by the board's gravity, and truncates",
 	Example: "w.rules.move = function(rick) rick.x, rick.y = rick.x + rick.dx, rick.y + rick.dy end",
-}, func(s *sim.Step, id int) {
-	noteMoved(s, id)
-	r := ricks.Edit(s, id)
+}, func(s *sim.Step, rick rickRef) {
+	noteMoved(s, rick.ID)
+	r := rick.Row
 	gravity := terrains.At(s, r.board.id(s)).gravity
 	at := geom.Point{X: truncate(r.at.X + r.velocity.X/gravity), Y: truncate(r.at.Y + r.velocity.Y/gravity)}
 	if sim.NearLimit(at) {
-		s.CheckRange(Rick, id, "position", at)
+		s.CheckRange(Rick, rick.ID, "position", at)
 	}
 	r.at = at
 })
@@ -69,8 +69,8 @@ var edge = sim.NewQuery(sim.Function{
 	Name: "edge", Params: aRick, Result: &param.Param{Type: param.Choice, Choices: edgeNames, Optional: true},
 	Doc:     "the first edge that he touches of left, right, up and down, or nil",
 	Example: `w.rules.edge = function(rick) return sim.ricks.rules.edge(rick) and "up" end`,
-}, func(s *sim.Step, id int) int {
-	r := ricks.At(s, id)
+}, func(s *sim.Step, rick rickRef) int {
+	r := rick.Row
 	switch {
 	case r.at.X <= 0:
 		return left

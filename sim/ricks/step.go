@@ -34,17 +34,18 @@ func isFree(s *sim.Step, id int) bool { return s.State(Rick, id) == Free }
 
 // travel moves a Rick, crashes him into an obstacle, and takes him over an edge.
 func travel(s *sim.Step, id int) {
-	move.Call(s, id)
+	rick := ricks.Ref(s, id)
+	move.Call(s, rick)
 	if !isFree(s, id) {
 		return
 	}
-	if obstacle, ok := firstObstacleHit(s, id); ok {
+	if obstacle, ok := firstObstacleHit(s, rick); ok {
 		crash(s, sim.At{ID: id, Point: obstacle})
 		if !isFree(s, id) {
 			return
 		}
 	}
-	if crossed := edge.Call(s, id); crossed != sim.None {
+	if crossed := edge.Call(s, rick); crossed != sim.None {
 		takePortal(s, id, crossed)
 	}
 }
