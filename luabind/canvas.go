@@ -29,8 +29,7 @@ type canvas struct {
 
 	// regions has the kinds of region of the runtime's games by name, so that a
 	// shape meant for another game is refused in that game's words.
-	regions     map[string]*sim.BodyKind
-	regionNames []string // the keys of regions, sorted
+	regions map[string]*sim.BodyKind
 }
 
 func (*canvas) text(*lua.LState) string { return "canvas" }
@@ -51,7 +50,6 @@ func (r *Runtime) Overlay(w *sim.World, s *scene.Scene) error {
 		v.allowRegionsOf(game.Game)
 	}
 	v.allowRegionsOf(w.Game())
-	v.regionNames = slices.Sorted(maps.Keys(v.regions))
 	defer func() { v.scene = nil }()
 	_, err := r.invoke(w, fn, r.bind("canvas", v), r.Wrap(w))
 	return err
@@ -144,7 +142,7 @@ func (v *canvas) readShape(L *lua.LState, method canvasMethod, table lua.LValue)
 	if method.kind == scene.Line {
 		shape.Points = make([]geom.Point, 2)
 	}
-	known := slices.Concat(method.required, []string{"color"}, v.regionNames, method.optional)
+	known := slices.Concat(method.required, []string{"color"}, slices.Sorted(maps.Keys(v.regions)), method.optional)
 	err := eachOption(L, table, "field", known, func(name string, value lua.LValue) error {
 		return v.readField(&shape, name, value)
 	})

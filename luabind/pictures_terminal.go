@@ -13,9 +13,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/sim"
+	"simrepl/sim/render"
 	"simrepl/sim/render/export"
 	"simrepl/sim/render/frames"
-	"simrepl/sim/render/terminal"
 	"simrepl/sim/scene"
 )
 
@@ -23,7 +23,7 @@ import (
 type screen struct {
 	*Runtime
 	frames        frames.Builder
-	terminal      terminal.Screen
+	terminal      render.Screen
 	width, height int // as asked for, or 0
 	lines         int // of the frame that the next will replace
 }
@@ -32,7 +32,7 @@ func (c call) newScreen(o export.Options) *screen {
 	return &screen{
 		Runtime:  c.Runtime,
 		frames:   frames.Builder{World: c.ownWorld().World, Overlay: c.Overlay},
-		terminal: terminal.Screen{Color: c.options.Display.Color},
+		terminal: render.Screen{Color: c.options.Display.Color},
 		width:    o.Width,
 		height:   o.Height,
 	}

@@ -1,5 +1,4 @@
-// The renderers are tested together, from scenes.
-package render_test
+package render
 
 import (
 	"bytes"
@@ -10,6 +9,7 @@ import (
 	"image"
 	imagedraw "image/draw"
 	"image/gif"
+	"image/png"
 	"io"
 	"math"
 	"math/rand"
@@ -20,22 +20,26 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"simrepl/sim/birds"
 	"simrepl/sim/geom"
-	"simrepl/sim/render/internal/layout"
-	"simrepl/sim/render/internal/picture"
-	"simrepl/sim/render/internal/plane"
-	"simrepl/sim/render/internal/raster"
-	"simrepl/sim/render/internal/svg"
-	"simrepl/sim/render/page"
-	"simrepl/sim/render/terminal"
 	"simrepl/sim/scene"
 )
 
-var pt = plane.Pt
+func encoder(out io.Writer, scale float64) *Encoder {
+	return &Encoder{Out: out, Scale: scale, Spend: func(int) error { return nil }}
+}
 
-func painter(scale float64) *raster.Painter {
-	return &raster.Painter{Theme: picture.Light, Scale: scale}
+// pixels returns a picture as its PNG file has it.
+func pixels(t *testing.T, p *Picture, scale float64) *image.RGBA {
+	t.Helper()
+	var file bytes.Buffer
+	if err := encoder(&file, scale).PNG(p); err != nil {
+		t.Fatal(err)
+	}
+	decoded, err := png.Decode(&file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return decoded.(*image.RGBA)
 }
 
 func newScene() *scene.Scene {
@@ -46,9 +50,9 @@ func disc(x, y float64, name string) scene.Shape {
 	return scene.Shape{Kind: scene.Circle, At: pt(x, y), Radius: 20, Stroke: scene.Blue, Fill: scene.Blue, Label: name}
 }
 
-func labelsOf(p *picture.Picture) (labels []picture.Item) {
-	for _, item := range p.Groups[len(p.Groups)-1].Items {
-		if item.Kind == scene.Text {
+func labelsOf(p *Picture) (labels []item) {
+	for _, item := range p.groups[len(p.groups)-1].items {
+		if item.kind == scene.Text {
 			labels = append(labels, item)
 		}
 	}
@@ -62,12 +66,12 @@ func TestLabelsKeepClearAndInside(t *testing.T) {
 		for i := range 12 {
 			s.Add(scene.Still, disc(float64(random.Intn(500)), float64(random.Intn(500)), fmt.Sprint("Name ", i)))
 		}
-		p := (&layout.Layout{Bare: true}).Picture(s)
+		p := (&Layout{Bare: true}).Picture(s)
 		var boxes []geom.Box
 		for _, label := range labelsOf(p) {
-			b := plane.Rect(label.At.Sub(pt(label.Width, label.Size).Scale(0.5)), pt(label.Width, label.Size))
-			if slices.ContainsFunc(boxes, b.Touches) || !plane.Within(b, p.Groups[1].Clip) {
-				t.Fatalf("%s at %v overlaps another label or leaves the panel", label.Text, b)
+			b := rect(label.at.Sub(pt(label.width, label.size).Scale(0.5)), pt(label.width, label.size))
+			if slices.ContainsFunc(boxes, b.Touches) || !within(b, p.groups[1].clip) {
+				t.Fatalf("%s at %v overlaps another label or leaves the panel", label.text, b)
 			}
 			boxes = append(boxes, b)
 		}
@@ -85,7 +89,7 @@ func TestACrowdNamesOnlyItsNotables(t *testing.T) {
 		s.Add(scene.Still, shape)
 	}
 	s.Notable = []int{56}
-	if labels := labelsOf((&layout.Layout{Bare: true}).Picture(s)); len(labels) != 1 || labels[0].Text != "n55" {
+	if labels := labelsOf((&Layout{Bare: true}).Picture(s)); len(labels) != 1 || labels[0].text != "n55" {
 		t.Errorf("labels = %v, want only n55", labels)
 	}
 }
@@ -95,8 +99,8 @@ func TestYPointsAsTheSceneSays(t *testing.T) {
 		s := newScene()
 		s.YUp = up
 		s.Add(scene.Still, disc(500, 900, ""))
-		p := new(layout.Layout).Picture(s)
-		if high := p.Groups[1].Items[0].At.Y < p.Size.Y/2; high != up {
+		p := new(Layout).Picture(s)
+		if high := p.groups[1].items[0].at.Y < p.Size.Y/2; high != up {
 			t.Errorf("YUp = %v, but y = 900 is in the upper half: %v", up, high)
 		}
 	}
@@ -112,7 +116,7 @@ func TestNamesStayText(t *testing.T) {
 	s.Add(scene.Custom, scene.Shape{Kind: scene.Text, At: pt(500, 100), Label: name, Stroke: scene.Ink})
 
 	var document bytes.Buffer
-	if err := svg.Write(&document, new(layout.Layout).Picture(s), picture.Light, 1); err != nil {
+	if err := encoder(&document, 1).SVG(new(Layout).Picture(s)); err != nil {
 		t.Fatal(err)
 	}
 	found := 0
@@ -130,7 +134,7 @@ func TestNamesStayText(t *testing.T) {
 	if found < 5 {
 		t.Errorf("the SVG has the name as text %d times, want 5 or more", found)
 	}
-	drawing := strings.Join((&terminal.Screen{Columns: 80, Rows: 30}).Draw(s), "\n")
+	drawing := strings.Join((&Screen{Columns: 80, Rows: 30}).Draw(s), "\n")
 	if strings.ContainsAny(drawing, "\x1b\u202e") || !strings.Contains(drawing, shown) {
 		t.Errorf("the terminal shows:\n%q", drawing)
 	}
@@ -138,9 +142,8 @@ func TestNamesStayText(t *testing.T) {
 
 func TestGIFFramesMatchThePictures(t *testing.T) {
 	var file bytes.Buffer
-	var frames layout.Layout
-	writer := raster.NewGIF(&file, painter(0.4))
-	reference := painter(0.4)
+	var frames Layout
+	writer := encoder(&file, 0.4).GIF(frames.Picture(newScene()))
 	var want []*image.RGBA
 	for frame := range 4 {
 		s := newScene()
@@ -153,8 +156,7 @@ func TestGIFFramesMatchThePictures(t *testing.T) {
 		if err := writer.Frame(p, time.Second/30); err != nil {
 			t.Fatal(err)
 		}
-		painted, _ := reference.Paint(p)
-		want = append(want, &image.RGBA{Pix: slices.Clone(painted.Pix), Stride: painted.Stride, Rect: painted.Rect})
+		want = append(want, pixels(t, p, 0.4))
 	}
 	if err := writer.Close(); err != nil {
 		t.Fatal(err)
@@ -162,6 +164,9 @@ func TestGIFFramesMatchThePictures(t *testing.T) {
 	decoded, err := gif.DecodeAll(&file)
 	if err != nil {
 		t.Fatal(err)
+	}
+	if decoded.LoopCount != 0 {
+		t.Errorf("loop count = %d, want 0, which is for ever", decoded.LoopCount)
 	}
 	if !slices.Equal(decoded.Delay, []int{3, 3, 3, 4}) {
 		t.Errorf("delays = %v", decoded.Delay)
@@ -184,17 +189,14 @@ func TestRasterPaintsWhereShapesAre(t *testing.T) {
 	s := newScene()
 	s.Add(scene.Still, scene.Shape{Kind: scene.Circle, At: pt(100, 100), Radius: 50, Fill: scene.Red})
 	s.Add(scene.Still, scene.Shape{Kind: scene.Circle, At: pt(300, 100), Radius: 50, Stroke: scene.Green})
-	huge := scene.Corners(plane.Rect(pt(-1e15, 700), pt(2e15, 1e15)))
+	huge := scene.Corners(rect(pt(-1e15, 700), pt(2e15, 1e15)))
 	s.Add(scene.Still, scene.Shape{Kind: scene.Polygon, Points: huge, Fill: scene.Blue})
 	long := []geom.Point{pt(-1e6, -1e6), pt(650, 650)}
 	s.Add(scene.Still, scene.Shape{Kind: scene.Line, Points: long, Stroke: scene.Ink})
 	s.Add(scene.Still, scene.Shape{Kind: scene.Circle, At: pt(1e9, 500), Radius: 1e9 - 950, Fill: scene.Orange})
-	p := new(layout.Layout).Picture(s)
-	painted, err := painter(2).Paint(p)
-	if err != nil {
-		t.Fatal(err)
-	}
-	panel := p.Groups[1].Clip
+	p := new(Layout).Picture(s)
+	painted := pixels(t, p, 2)
+	panel := p.groups[1].clip
 	for at, want := range map[geom.Point]scene.Color{
 		pt(120, 80): scene.Red, pt(300, 100): scene.Field, pt(350, 100): scene.Green,
 		pt(250, 100): scene.Green, pt(500, 750): scene.Blue, pt(500, 690): scene.Field,
@@ -202,7 +204,7 @@ func TestRasterPaintsWhereShapesAre(t *testing.T) {
 		pt(940, 300): scene.Field, pt(1020, 750): scene.Paper,
 	} {
 		pixel := panel.Min.Add(at.Scale((panel.Max.X - panel.Min.X) / 1000)).Scale(2)
-		got, c := painted.RGBAAt(int(pixel.X), int(pixel.Y)), picture.Light.NRGBA(want)
+		got, c := painted.RGBAAt(int(pixel.X), int(pixel.Y)), light.value(want)
 		if got.R != c.R || got.G != c.G || got.B != c.B {
 			t.Errorf("at %v: got %v, want %v", at, got, c)
 		}
@@ -236,14 +238,12 @@ func TestOddScenes(t *testing.T) {
 				Heading: point(), Label: name(),
 			})
 		}
-		p := new(layout.Layout).Picture(s)
-		if _, err := json.Marshal(new(page.Layout).Frame(birds.Game.New(), s, nil)); err != nil {
+		p := new(Layout).Picture(s)
+		if _, err := json.Marshal(p.Pack()); err != nil {
 			t.Fatalf("bad JSON: %v", err)
 		}
-		if _, err := painter(0.1).Paint(p); err != nil {
-			t.Fatal(err)
-		}
-		screen := terminal.Screen{Columns: 20 + random.Intn(150), Rows: 9 + random.Intn(50)}
+		pixels(t, p, 0.1)
+		screen := Screen{Columns: 20 + random.Intn(150), Rows: 9 + random.Intn(50)}
 		lines := screen.Draw(s)
 		tooWide := func(line string) bool { return runewidth.StringWidth(line) > screen.Columns }
 		if len(lines) > screen.Rows || slices.ContainsFunc(lines, tooWide) {
@@ -252,11 +252,9 @@ func TestOddScenes(t *testing.T) {
 	}
 }
 
-var faces = []*scene.Face{
+var faces = [][]scene.Shape{
 	nil,
 	{},
-	{Parts: []scene.FacePart{
-		{Kind: scene.Line, Points: []geom.Point{{X: -0.5}, {X: 0.5}}, Stroke: scene.Ink, Width: 0.1},
-	}},
-	{Turns: true, Parts: []scene.FacePart{{At: geom.Point{X: 0.5}, Radius: 0.2, Fill: scene.Ink}}},
+	{{Kind: scene.Line, Points: []geom.Point{{X: -0.5}, {X: 0.5}}, Stroke: scene.Ink, Width: 0.1}},
+	{{At: geom.Point{X: 0.5}, Radius: 0.2, Fill: scene.Ink}},
 }

@@ -39,12 +39,10 @@ func locate(b sim.Body) scene.Spot {
 }
 
 func paint(w *sim.World, s *scene.Scene) {
-	hit := scene.Hit(0, geom.Point{})
-	hit.Label = "hit"
 	s.Key = []scene.Shape{
 		{Symbol: scene.Target, Stroke: scene.Gray, Fill: scene.Gray.In(scene.Wash), Label: "portal"},
 		{Symbol: scene.Diamond, Stroke: scene.Ink, Fill: scene.Ink, Label: "obstacle"},
-		hit,
+		{Symbol: scene.Burst, Stroke: scene.Red, Fill: scene.Yellow, Label: "hit"},
 	}
 	for b := range w.Bodies(Board) {
 		switch {
@@ -77,14 +75,11 @@ func paintBoard(b sim.Body, s *scene.Scene) {
 		panel.Note = "gravity " + decimal.Plain(gravity)
 	}
 	s.AddPanel(panel)
-	s.Add(scene.Ground, scene.Shape{
-		Kind: scene.Mark, Symbol: scene.Target, Panel: b.ID(), At: board.portal,
-		Stroke: color, Fill: color.In(scene.Wash), Body: scene.Number(b),
-	})
+	portal := scene.NewMark(scene.Target, b.ID(), board.portal, color, color.In(scene.Wash))
+	portal.Body = scene.Number(b)
+	s.Add(scene.Ground, portal)
 	for _, at := range board.obstacles.points {
-		s.Add(scene.Still, scene.Shape{
-			Kind: scene.Mark, Symbol: scene.Diamond, Panel: b.ID(), At: at, Stroke: scene.Ink, Fill: scene.Ink,
-		})
+		s.Add(scene.Still, scene.NewMark(scene.Diamond, b.ID(), at, scene.Ink, scene.Ink))
 	}
 }
 
@@ -121,8 +116,7 @@ func mark(e sim.Event, s *scene.Scene) {
 	case "clash":
 		s.Add(scene.Trails, scene.Hit(panel, centerIn(e, "a_past_x", "a_past_y", "a_length")))
 	case "capture":
-		at := centerIn(e, "x", "y", "length")
-		s.Add(scene.Marks, scene.Shape{Kind: scene.Mark, Symbol: scene.Cross, Panel: panel, At: at, Stroke: scene.Ink})
+		s.Add(scene.Marks, scene.NewMark(scene.Cross, panel, centerIn(e, "x", "y", "length"), scene.Ink, scene.None))
 	}
 }
 

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -75,23 +74,19 @@ func Series(i int) Color {
 	return [SeriesLength]Color{Red, Blue, Orange, Purple, Cyan, Brown, Green}[i%SeriesLength]
 }
 
-type namedColor struct {
-	name  string
-	color Color
-}
+// colorNames is in the order that a message gives it.
+var colorNames = strings.Fields("red orange yellow green cyan blue purple pink brown gray grey black white")
 
 // Black is the ink and white the background, so that both still work on a dark page.
-var namedColors = []namedColor{
-	{"red", Red}, {"orange", Orange}, {"yellow", Yellow}, {"green", Green}, {"cyan", Cyan}, {"blue", Blue},
-	{"purple", Purple}, {"pink", RGB(0xf29ec4)}, {"brown", Brown}, {"gray", Gray}, {"grey", Gray},
-	{"black", Ink}, {"white", Field},
+var namedColors = map[string]Color{
+	"red": Red, "orange": Orange, "yellow": Yellow, "green": Green, "cyan": Cyan, "blue": Blue, "purple": Purple,
+	"pink": RGB(0xf29ec4), "brown": Brown, "gray": Gray, "grey": Gray, "black": Ink, "white": Field,
 }
 
 // ParseColor reads a name such as "red", or "#rgb" or "#rrggbb".
 func ParseColor(text string) (Color, error) {
-	lower := strings.ToLower(text)
-	if i := slices.IndexFunc(namedColors, func(c namedColor) bool { return c.name == lower }); i >= 0 {
-		return namedColors[i].color, nil
+	if color, ok := namedColors[strings.ToLower(text)]; ok {
+		return color, nil
 	}
 	if hex, ok := strings.CutPrefix(text, "#"); ok {
 		if len(hex) == 3 {
@@ -101,12 +96,8 @@ func ParseColor(text string) (Color, error) {
 			return RGB(uint32(rgb)), nil
 		}
 	}
-	var names []string
-	for _, c := range namedColors {
-		names = append(names, c.name)
-	}
-	if near := spell.Nearest(text, names); near != "" {
+	if near := spell.Nearest(text, colorNames); near != "" {
 		return None, fmt.Errorf("unknown color %q (did you mean %s?)", text, near)
 	}
-	return None, fmt.Errorf("unknown color %q (use #rrggbb or one of %s)", text, strings.Join(names, ", "))
+	return None, fmt.Errorf("unknown color %q (use #rrggbb or one of %s)", text, strings.Join(colorNames, ", "))
 }

@@ -99,51 +99,54 @@ func paintCircles(w *sim.World, s *Scene) {
 		}
 	}
 	for _, kind := range w.Game().Bodies {
-		if numberField(kind, "x") == nil || numberField(kind, "y") == nil {
+		if !hasNumber(kind, "x") || !hasNumber(kind, "y") {
 			continue
 		}
-		radius := numberField(kind, "radius")
+		sized := hasNumber(kind, "radius")
 		for b := range w.Bodies(kind.ID()) {
-			if b.State() != sim.Removed {
-				paintCircle(b, radius, s)
+			shape := Shape{Symbol: Dot, Panel: panelOf(b), At: b.Position(), Fill: Gray}
+			if sized {
+				radius, _ := b.Get("radius")
+				shape.Radius = max(0, radius.(float64))
+			}
+			if kind.Moves {
+				shape.Fill = Series(b.ID())
+			}
+			if geom.Around(shape.At, shape.Radius).Touches(s.Field) {
+				s.AddBody(b, shape)
+			} else if b.State() != sim.Removed {
+				s.OutOfView++
 			}
 		}
 	}
 }
 
-// paintCircle adds a body. It is a dot if radius is nil.
-func paintCircle(b sim.Body, radius *sim.Field, s *Scene) {
-	shape := Shape{Kind: Circle, Symbol: Dot, Panel: panelOf(b), At: b.Position(), Label: b.Name(), Body: Number(b)}
-	if radius != nil {
-		shape.Radius = max(0, radius.Value(b).(float64))
-	}
-	if !geom.Around(shape.At, shape.Radius).Touches(s.Field) {
-		s.OutOfView++
-		return
-	}
+func hasNumber(kind *sim.BodyKind, name string) bool {
+	field, err := kind.Field(name)
+	return err == nil && field.IsNumber()
+}
+
+// AddBody adds a filled shape for a body, with its name, an outline and, if it moves, its heading.
+// One that is out of play is pale, and one that was removed is left out.
+func (s *Scene) AddBody(b sim.Body, shape Shape) {
 	layer := Still
-	shape.Fill = Gray
+	shape.Label = b.Name()
+	shape.Body = Number(b)
+	shape.Stroke = shape.Fill.In(Deep)
 	if b.Kind().Moves {
-		layer = Moving
-		shape.Fill = Series(b.ID())
 		shape.Heading = b.Velocity()
 	}
-	shape.Stroke = shape.Fill.In(Deep)
-	if !b.InPlay() {
+	switch {
+	case b.State() == sim.Removed:
+		return
+	case !b.InPlay():
 		shape.Fill = shape.Fill.In(Soft)
 		shape.Stroke = shape.Fill
 		shape.Resting = true
+	case b.Kind().Moves && b.State() == b.Kind().Moving:
+		layer = Moving
 	}
 	s.Add(layer, shape)
-}
-
-// numberField returns a kind's field of the given name if it holds a number, or else nil.
-func numberField(kind *sim.BodyKind, name string) *sim.Field {
-	field, err := kind.Field(name)
-	if err != nil || !field.IsNumber() {
-		return nil
-	}
-	return field
 }
 
 // Number returns a positive number that tells b from the other bodies of its world.

@@ -1,6 +1,6 @@
 // Package scene says what a picture of a world shows, in the game's own coordinates.
 //
-// A game's [Look] fills a [Scene] with shapes, and the packages under sim/render draw it.
+// A game's [Look] fills a [Scene] with shapes, and package render draws it.
 package scene
 
 import (
@@ -34,7 +34,8 @@ type Scene struct {
 	OutOfView   int     // how many bodies were left out for being outside the Field
 
 	layers      [LayerCount]layer
-	kept        int // shapes in all layers
+	offered     int // shapes that were added
+	kept        int // those of them that are still in the layers
 	extraPanels int // those past MaxPanels
 }
 
@@ -90,17 +91,15 @@ func (s *Scene) Add(to Layer, shape Shape) {
 	l := &s.layers[to]
 	skipped := l.offered&(1<<l.halvings-1) != 0
 	l.offered++
+	s.offered++
 	if skipped {
 		return
 	}
 	l.shapes = append(l.shapes, shape)
 	s.kept++
-	if s.kept > MaxShapes {
-		s.halveFullestLayer()
+	if s.kept <= MaxShapes {
+		return
 	}
-}
-
-func (s *Scene) halveFullestLayer() {
 	fullest := &s.layers[0]
 	for i := range s.layers {
 		if len(s.layers[i].shapes) > len(fullest.shapes) {
@@ -124,35 +123,91 @@ func (s *Scene) Len() int { return s.kept }
 
 // Clear empties the scene and keeps its memory for the next frame.
 func (s *Scene) Clear() {
-	empty := Scene{Panels: s.Panels[:0]}
+	var empty Scene
 	for i := range s.layers {
 		empty.layers[i].shapes = s.layers[i].shapes[:0]
 	}
 	*s = empty
 }
 
-// Thinned says what was left out for being past a limit, or is "" if nothing was.
-func (s *Scene) Thinned() string { return strings.Join(s.thinned(len(s.Panels)), ", ") }
-
-// Note says all that is left out of a picture that shows so many of the scene's panels.
+// Note says what is left out of a picture that shows so many of the scene's panels, or is "" if nothing is.
 func (s *Scene) Note(panelsShown int) string {
-	notes := s.thinned(panelsShown)
+	var notes []string
+	if s.offered > s.kept {
+		notes = append(notes, fmt.Sprintf("showing %d of %d shapes", s.kept, s.offered))
+	}
+	if panels := len(s.Panels) + s.extraPanels; panels > panelsShown {
+		notes = append(notes, fmt.Sprintf("showing %d of %d %s", panelsShown, panels, cmp.Or(s.PanelPlural, "panels")))
+	}
 	if s.OutOfView > 0 {
 		notes = append(notes, fmt.Sprintf("%d out of view", s.OutOfView))
 	}
 	return strings.Join(notes, ", ")
 }
 
-func (s *Scene) thinned(panelsShown int) (notes []string) {
-	offered := 0
-	for i := range s.layers {
-		offered += s.layers[i].offered
-	}
-	if offered > s.kept {
-		notes = append(notes, fmt.Sprintf("showing %d of %d shapes", s.kept, offered))
-	}
-	if panels := len(s.Panels) + s.extraPanels; panels > panelsShown {
-		notes = append(notes, fmt.Sprintf("showing %d of %d %s", panelsShown, panels, cmp.Or(s.PanelPlural, "panels")))
-	}
-	return notes
+// Thinned is the part of the Note that tells of the limits on shapes and panels.
+func (s Scene) Thinned() string {
+	s.OutOfView = 0
+	return s.Note(len(s.Panels))
+}
+
+// A Kind says what a [Shape] is.
+type Kind uint8
+
+// The kinds, with the fields that give their geometry.
+const (
+	Circle  Kind = iota // At, Radius
+	Polygon             // Points, moved by At
+	Line                // Points, moved by At
+	Text                // At
+	Mark                // At, Symbol
+)
+
+// A Shape is one thing in a scene.
+type Shape struct {
+	Kind    Kind
+	Symbol  Symbol // for a Mark; for other kinds, what stands in when they are too small to see
+	Resting bool   // keeps the Heading for the Face, but draws no arrow
+	Stroke  Color
+	Fill    Color
+	Panel   int
+	At      geom.Point
+	Radius  float64
+	Points  []geom.Point // not copied
+	Heading geom.Point   // the direction of an arrow beside the shape, if it is not zero
+	Label   string       // names the shape; for Text it is the text
+	Body    int          // the [Number] by which a viewer can ask about the shape, or 0
+
+	// Face is drawn inside a Circle that has the room. It looks to the right, and turns with any Heading.
+	// Its circles, polygons and lines are measured in radii from the middle, with y pointing down.
+	Face  []Shape
+	Width float64 // of the stroke of a part of a Face
+}
+
+// A Symbol is a sign of fixed size. Symbols differ in outline, so colour is never the only clue.
+type Symbol uint8
+
+// The symbols.
+const (
+	NoSymbol Symbol = iota
+	Dot
+	Block
+	Burst
+	Cross
+	Diamond
+	Ring
+	Target
+)
+
+// NewMark returns the shape for a symbol.
+func NewMark(symbol Symbol, panel int, at geom.Point, stroke, fill Color) Shape {
+	return Shape{Kind: Mark, Symbol: symbol, Panel: panel, At: at, Stroke: stroke, Fill: fill}
+}
+
+// Hit returns the mark for a place where two things met.
+func Hit(panel int, at geom.Point) Shape { return NewMark(Burst, panel, at, Red, Yellow) }
+
+// Corners returns the outline of a box.
+func Corners(b geom.Box) []geom.Point {
+	return []geom.Point{b.Min, {X: b.Max.X, Y: b.Min.Y}, b.Max, {X: b.Min.X, Y: b.Max.Y}}
 }

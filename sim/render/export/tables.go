@@ -2,6 +2,7 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/csv"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 
 	"simrepl/sim"
 	"simrepl/sim/decimal"
+	"simrepl/sim/scene"
 	"simrepl/sim/words"
 )
 
@@ -46,18 +48,30 @@ func (j *job) eachPosition(write func(sim.Body) error) error {
 			}
 		}
 	}
-	var traces []trace
-	for _, kind := range movingKinds(w) {
-		traces = append(traces, trace{kind: kind})
-	}
+	kinds := movingKinds(w)
+	var wasMoving []bool // by the bodies' numbers
 	err := w.History().Visit(times, func() error {
+		const rowWork = 8
 		j.Progress(w.Time(), end)
-		for i := range traces {
-			if err := traces[i].step(w, write); err != nil {
-				return err
+		looked := 0
+		for _, kind := range kinds {
+			for b := range w.Bodies(kind.ID()) {
+				looked++
+				number, state := scene.Number(b), b.State()
+				for len(wasMoving) <= number {
+					wasMoving = append(wasMoving, false)
+				}
+				wanted := state == kind.Moving || state != sim.Removed && (wasMoving[number] || w.Time() == 0)
+				wasMoving[number] = state == kind.Moving
+				if !wanted {
+					continue
+				}
+				if err := cmp.Or(write(b), w.Spend(rowWork)); err != nil {
+					return err
+				}
 			}
 		}
-		return nil
+		return w.Spend(1 + looked/16)
 	})
 	if dropped {
 		j.Note(droppedNote)
@@ -69,43 +83,9 @@ func movingKinds(w *sim.World) []*sim.BodyKind {
 	return slices.DeleteFunc(slices.Clone(w.Game().Bodies), func(kind *sim.BodyKind) bool { return !kind.Moves })
 }
 
-// A trace follows the bodies of one kind.
-type trace struct {
-	kind      *sim.BodyKind
-	wasMoving []bool // by ID
-}
-
-// step calls write with the bodies that get a row at the world's time.
-func (t *trace) step(w *sim.World, write func(sim.Body) error) error {
-	const rowWork, batch = 8, 8 * 1024
-	count := w.Len(t.kind.ID())
-	t.wasMoving = append(t.wasMoving, make([]bool, max(0, count-len(t.wasMoving)))...)
-	work := 0
-	for b := range w.Bodies(t.kind.ID()) {
-		state := b.State()
-		moving := state == t.kind.Moving
-		wanted := moving || state != sim.Removed && (t.wasMoving[b.ID()] || w.Time() == 0)
-		t.wasMoving[b.ID()] = moving
-		if !wanted {
-			continue
-		}
-		if err := write(b); err != nil {
-			return err
-		}
-		work += rowWork
-		if work == batch {
-			if err := w.Spend(work); err != nil {
-				return err
-			}
-			work = 0
-		}
-	}
-	return w.Spend(1 + count/16 + work)
-}
-
 // writeJSON writes an array with one object a line, as it goes.
 func (j *job) writeJSON() (err error) {
-	out := bufio.NewWriterSize(j.out, bufferSize) // keeps its first error for every later write
+	out := bufio.NewWriterSize(j, bufferSize) // keeps its first error for every later write
 	_, _ = out.WriteString("[")
 	separator := "\n"
 	writeLine := func(line []byte) error {
@@ -133,7 +113,7 @@ func (j *job) writeJSON() (err error) {
 }
 
 func (j *job) writeCSV() error {
-	out := csv.NewWriter(bufio.NewWriterSize(j.out, bufferSize))
+	out := csv.NewWriter(bufio.NewWriterSize(j, bufferSize))
 	write := j.writeEventRows
 	if j.Trace {
 		write = j.writePositionRows
@@ -151,20 +131,19 @@ type header struct {
 	columns map[string]int // by the name of a field
 }
 
-func newHeader(cells ...string) *header { return &header{cells: cells, columns: map[string]int{}} }
-
-// include adds a column for a field, unless it has one, and returns its index.
-func (h *header) include(field string) int {
-	if _, known := h.columns[field]; !known {
-		h.columns[field] = len(h.cells)
-		h.cells = append(h.cells, cell(field))
+// include adds a column for each field that has none.
+func (h *header) include(fields ...string) {
+	for _, field := range fields {
+		if _, known := h.columns[field]; !known {
+			h.columns[field] = len(h.cells)
+			h.cells = append(h.cells, cell(field))
+		}
 	}
-	return h.columns[field]
 }
 
 // writeEventRows writes a column for each field of the game's events, and then for each of the scripts' own.
 func (j *job) writeEventRows(out *csv.Writer) error {
-	head := newHeader("time", "kind")
+	head := header{cells: []string{"time", "kind"}, columns: map[string]int{}}
 	for _, kind := range j.w.Game().Events {
 		for _, field := range kind.Fields {
 			head.include(field.Name)
@@ -172,9 +151,7 @@ func (j *job) writeEventRows(out *csv.Writer) error {
 	}
 	for e := range j.w.Events() {
 		if e.Emitted() {
-			for _, name := range e.FieldNames() {
-				head.include(name)
-			}
+			head.include(e.FieldNames()...)
 		}
 		if err := j.w.Spend(1); err != nil {
 			return err
@@ -201,15 +178,10 @@ func (j *job) writeEventRows(out *csv.Writer) error {
 }
 
 func (j *job) writePositionRows(out *csv.Writer) error {
-	type column struct {
-		index int
-		field *sim.Field
-	}
-	head := newHeader("time")
-	columns := make([][]column, len(j.w.Game().Bodies)) // by kind
+	head := header{cells: []string{"time"}, columns: map[string]int{}}
 	for _, kind := range movingKinds(j.w) {
 		for _, field := range kind.TraceFields() {
-			columns[kind.ID()] = append(columns[kind.ID()], column{index: head.include(field.Name), field: field})
+			head.include(field.Name)
 		}
 	}
 	if err := out.Write(head.cells); err != nil {
@@ -219,27 +191,18 @@ func (j *job) writePositionRows(out *csv.Writer) error {
 	return j.eachPosition(func(b sim.Body) error {
 		clear(row)
 		row[0] = strconv.Itoa(j.w.Time())
-		for _, c := range columns[b.Kind().ID()] {
-			if c.field.IsNumber() { // spares an allocation
-				row[c.index] = number(c.field.Number(b))
-			} else {
-				row[c.index] = cell(c.field.Value(b))
-			}
+		for _, field := range b.Kind().TraceFields() {
+			row[head.columns[field.Name]] = cell(field.Value(b))
 		}
 		return out.Write(row)
 	})
-}
-
-func number(x float64) string {
-	var digits [32]byte
-	return string(decimal.AppendExact(digits[:0], x))
 }
 
 // cell returns a value for a spreadsheet. Text that one would take for a formula gets an apostrophe.
 func cell(value any) string {
 	switch v := value.(type) {
 	case float64:
-		return number(v)
+		return string(decimal.AppendExact(make([]byte, 0, 32), v))
 	case sim.Body:
 		if v.Valid() {
 			return cell(v.Name())

@@ -116,13 +116,21 @@ func (b *Builder) compose(look scene.Look) error {
 		return err
 	}
 	for i := max(0, w.EventCount()-markedEvents); i < w.EventCount(); i++ {
-		if e := w.Event(i); e.Emitted() {
+		e := w.Event(i)
+		if e.Emitted() {
 			markEmitted(e, s)
 		} else if look.Mark != nil {
 			look.Mark(e, s)
 		}
+		if i < w.EventCount()-notableEvents {
+			continue
+		}
+		for _, name := range e.FieldNames() {
+			if body := e.Body(name); body.Valid() {
+				s.Notable = append(s.Notable, scene.Number(body))
+			}
+		}
 	}
-	s.Notable = notableBodies(w)
 	var err error
 	s.Caption, err = caption(w)
 	if err != nil || b.Overlay == nil {
@@ -138,9 +146,7 @@ func markEmitted(e sim.Event, s *scene.Scene) {
 	if !hasX || !hasY || !param.InRange(x) || !param.InRange(y) {
 		return
 	}
-	mark := scene.Shape{
-		Kind: scene.Mark, Symbol: scene.Diamond, At: geom.Point{X: x, Y: y}, Stroke: scene.Ink, Fill: scene.Yellow,
-	}
+	mark := scene.NewMark(scene.Diamond, 0, geom.Point{X: x, Y: y}, scene.Ink, scene.Yellow)
 	if kind := e.World().Game().RegionKind(); kind != nil && len(s.Panels) > 0 {
 		region := e.Body(kind.Name)
 		if !region.Valid() {
@@ -149,19 +155,6 @@ func markEmitted(e sim.Event, s *scene.Scene) {
 		mark.Panel = region.ID()
 	}
 	s.Add(scene.Marks, mark)
-}
-
-// notableBodies returns the numbers of the bodies in the latest events.
-func notableBodies(w *sim.World) (numbers []int) {
-	for i := max(0, w.EventCount()-notableEvents); i < w.EventCount(); i++ {
-		e := w.Event(i)
-		for _, name := range e.FieldNames() {
-			if body := e.Body(name); body.Valid() {
-				numbers = append(numbers, scene.Number(body))
-			}
-		}
-	}
-	return numbers
 }
 
 // caption returns the first line with words of the latest event that has one.

@@ -13,8 +13,8 @@ import (
 	"simrepl/sim/birds"
 	"simrepl/sim/geom"
 	st "simrepl/sim/internal/simtest"
+	"simrepl/sim/render"
 	"simrepl/sim/render/frames"
-	"simrepl/sim/render/page"
 	"simrepl/sim/ricks"
 	"simrepl/sim/scene"
 )
@@ -72,7 +72,7 @@ func TestThePastLooksAsItDid(t *testing.T) {
 	for _, game := range st.Games() {
 		w := st.Sample(game)
 		picture := func(s *scene.Scene) string {
-			return string(must(json.Marshal(new(page.Layout).Frame(w, s, nil).Picture)))
+			return string(must(json.Marshal(new(render.Layout).Picture(s).Pack())))
 		}
 		live := frames.Builder{World: w}
 		then := []string{picture(must(live.Now()))}

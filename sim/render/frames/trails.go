@@ -120,10 +120,7 @@ func (t *trails) breakAtJumps(w *sim.World) {
 		}
 		for _, jump := range t.look.Jumps(e) {
 			if tr := t.open[scene.Number(jump.Body)]; tr != nil {
-				spot := tr.last
-				spot.Panel = jump.Panel
-				spot.At = jump.From
-				tr.add(spot, t.fieldSide)
+				tr.add(scene.Spot{At: jump.From, Panel: jump.Panel, Speed: tr.last.Speed}, t.fieldSide)
 				tr.broken = true
 			}
 		}
@@ -169,10 +166,8 @@ func (tr *trail) add(spot scene.Spot, fieldSide float64) {
 	}
 	part := &tr.parts[len(tr.parts)-1]
 	if n := len(part.points); n > 1 {
-		segment := spot.At.Sub(part.points[n-2])
-		aside := math.Abs(segment.X*tr.direction.Y - segment.Y*tr.direction.X)
-		onward := step.X*tr.direction.X + step.Y*tr.direction.Y
-		if aside < fieldSide/1000 && onward > 0 {
+		aside := math.Abs(spot.At.Sub(part.points[n-2]).Cross(tr.direction))
+		if aside < fieldSide/1000 && step.Dot(tr.direction) > 0 {
 			part.points[n-1] = spot.At
 			return
 		}
@@ -195,12 +190,10 @@ func (tr *trail) trim(limit int) {
 
 func (t *trails) paint(s *scene.Scene) {
 	for _, tr := range t.all {
-		line := scene.Shape{Kind: scene.Line, Stroke: tr.last.Color.In(scene.Soft)}
+		color := tr.last.Color.In(scene.Soft)
 		for _, part := range tr.parts {
 			if len(part.points) > 1 {
-				line.Panel = part.panel
-				line.Points = part.points
-				s.Add(scene.Trails, line)
+				s.Add(scene.Trails, scene.Shape{Kind: scene.Line, Panel: part.panel, Points: part.points, Stroke: color})
 			}
 		}
 	}

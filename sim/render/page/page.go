@@ -4,42 +4,37 @@ package page
 
 import (
 	"bufio"
-	"cmp"
 	"compress/gzip"
 	"embed"
 	"encoding/base64"
 	"encoding/json"
 	"html"
 	"io"
-	"io/fs"
-	"path"
 	"strings"
 )
 
-//go:embed assets/page.html assets/page.css assets/*.js
-var assets embed.FS
+//go:embed assets/*.js
+var modules embed.FS
 
-func asset(name string) []byte {
-	data, _ := assets.ReadFile(path.Join("assets", name)) // part of the program
-	return data
-}
+//go:embed assets/page.html
+var markup string
+
+//go:embed assets/page.css
+var style string
 
 // document returns the page's text before and after the place for a recording.
 func document(title string) (before, after string) {
 	// The modules import each other by name, and the map gives each name its text.
-	modules := map[string]string{}
-	files, _ := fs.Glob(assets, "assets/*.js") // the pattern is valid
+	addresses := map[string]string{}
+	files, _ := modules.ReadDir("assets") // these are part of the program, so nothing here fails
 	for _, file := range files {
-		name := path.Base(file)
-		modules["simrepl/"+name] = "data:text/javascript;base64," + base64.StdEncoding.EncodeToString(asset(name))
+		text, _ := modules.ReadFile("assets/" + file.Name())
+		addresses["simrepl/"+file.Name()] = "data:text/javascript;base64," + base64.StdEncoding.EncodeToString(text)
 	}
-	imports, _ := json.Marshal(map[string]any{"imports": modules}) // strings cannot fail
+	imports, _ := json.Marshal(map[string]any{"imports": addresses})
 	blanks := strings.NewReplacer(
-		"{{title}}", html.EscapeString(title),
-		"{{style}}", string(asset("page.css")),
-		"{{imports}}", string(imports),
-	)
-	before, after, _ = strings.Cut(string(asset("page.html")), "{{recording}}\n")
+		"{{title}}", html.EscapeString(title), "{{style}}", style, "{{imports}}", string(imports))
+	before, after, _ = strings.Cut(markup, "{{recording}}\n")
 	return blanks.Replace(before), after
 }
 
@@ -51,36 +46,25 @@ func WriteLive(w io.Writer) error {
 	return err
 }
 
-// A Recorder writes a page that plays a run. The recording is lines of JSON, compressed, in base64.
-type Recorder struct {
-	out     *bufio.Writer // keeps its first error for every later write
-	encoded io.WriteCloser
-	zipped  *gzip.Writer
-	times   []int
-	after   string
+// A Recording is what an exported page needs besides its frames.
+type Recording struct {
+	Run   Run     `json:"run"`
+	Times []int   `json:"times"` // of the frames
+	Speed float64 `json:"speed"` // in steps a second
 }
 
-// NewRecorder begins the page.
-func NewRecorder(w io.Writer, title string) *Recorder {
+// WriteRecorded writes a page that plays a run. record encodes each [Frame], and then the [Recording].
+func WriteRecorded(w io.Writer, title string, record func(*json.Encoder) error) error {
 	before, after := document(title)
-	r := &Recorder{out: bufio.NewWriter(w), after: after}
-	_, _ = r.out.WriteString(before + `<script id="recording" type="application/gzip">`)
-	r.encoded = base64.NewEncoder(base64.StdEncoding, r.out)
-	r.zipped = gzip.NewWriter(r.encoded)
-	return r
-}
-
-// Add records the next frame.
-func (r *Recorder) Add(frame Frame) error {
-	r.times = append(r.times, frame.Time)
-	return json.NewEncoder(r.zipped).Encode(frame)
-}
-
-// Finish ends the page, which will play at a speed in steps a second.
-func (r *Recorder) Finish(run Run, speed float64) error {
-	err := json.NewEncoder(r.zipped).Encode(map[string]any{"run": run, "times": r.times, "speed": speed})
-	r.zipped.Close()
-	r.encoded.Close()
-	_, _ = r.out.WriteString("</script>\n" + r.after)
-	return cmp.Or(err, r.out.Flush())
+	out := bufio.NewWriter(w) // keeps its first error for every later write
+	_, _ = out.WriteString(before + `<script id="recording" type="application/gzip">`)
+	encoded := base64.NewEncoder(base64.StdEncoding, out)
+	zipped := gzip.NewWriter(encoded)
+	if err := record(json.NewEncoder(zipped)); err != nil {
+		return err
+	}
+	zipped.Close()
+	encoded.Close()
+	_, _ = out.WriteString("</script>\n" + after)
+	return out.Flush()
 }

@@ -7,6 +7,7 @@ import (
 	"simrepl/sim"
 	"simrepl/sim/asteroids"
 	"simrepl/sim/geom"
+	"simrepl/sim/render"
 	"simrepl/sim/render/frames"
 	"simrepl/sim/render/page"
 )
@@ -22,13 +23,13 @@ func BenchmarkFrame(b *testing.B) {
 		}
 	}
 	builder := frames.Builder{World: w}
-	var layout page.Layout
+	var layout render.Layout
 	for b.Loop() {
 		s, err := builder.Now()
 		if err != nil {
 			b.Fatal(err)
 		}
-		if _, err := json.Marshal(layout.Frame(w, s, nil)); err != nil {
+		if _, err := json.Marshal(page.FrameOf(w, s, &layout, nil)); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"simrepl/sim"
 	"simrepl/sim/geom"
 	"simrepl/sim/param"
-	"simrepl/sim/render/internal/layout"
+	"simrepl/sim/render"
 	"simrepl/sim/scene"
 	"simrepl/sim/words"
 )
@@ -39,7 +39,7 @@ type Frame struct {
 	Time    int             `json:"time"`
 	Outcome string          `json:"outcome"`
 	Note    string          `json:"note"`
-	Picture Picture         `json:"picture"`
+	Picture render.Packed   `json:"picture"`
 	Details map[int]details `json:"details"`
 }
 
@@ -77,20 +77,12 @@ type rule struct {
 	Changed bool     `json:"changed"`
 }
 
-// A Layout lays out the successive frames of one world.
-type Layout struct {
-	Small bool // the world shares the page with others
-
-	layout layout.Layout
-}
-
-// Frame returns a world as it is now, with its scene and the fields of the bodies that have the given numbers.
-func (l *Layout) Frame(w *sim.World, s *scene.Scene, inspected []int) Frame {
-	l.layout.Small = l.Small
-	l.layout.Bare = true
+// FrameOf returns a world as it is now, with its scene and the fields of the bodies that have the given numbers.
+func FrameOf(w *sim.World, s *scene.Scene, layout *render.Layout, inspected []int) Frame {
+	layout.Bare = true // the page has headings of its own
 	frame := Frame{
 		Time: w.Time(), Outcome: w.Outcome(), Note: s.Note(len(s.Panels)),
-		Picture: pack(l.layout.Picture(s)), Details: map[int]details{},
+		Picture: layout.Picture(s).Pack(), Details: map[int]details{},
 	}
 	for _, number := range inspected {
 		if b, ok := scene.Numbered(w, number); ok {
@@ -120,7 +112,7 @@ func inspect(b sim.Body) details {
 func brief(value any) string {
 	switch v := value.(type) {
 	case float64:
-		return layout.Number(v)
+		return render.Number(v)
 	case geom.Point:
 		return "(" + brief(v.X) + ", " + brief(v.Y) + ")"
 	case []geom.Point:
@@ -173,22 +165,21 @@ var ruleTypes = map[param.Type]string{
 	param.Number: "number", param.Whole: "whole", param.Boolean: "boolean", param.Choice: "choice",
 }
 
-// rulesOf lists the value rules, then the function rules that were replaced.
+// rulesOf lists the value rules, and the function rules that were replaced.
 func rulesOf(w *sim.World) []rule {
-	values := []rule{}
-	var functions []rule
+	rules := []rule{}
 	for _, r := range w.Game().Rules {
 		value, changed := w.RuleValue(r)
-		if r.Builtin == nil {
-			values = append(values, rule{
-				Name: r.Name, Doc: r.Doc, Type: ruleTypes[r.Type], Value: value, Choices: r.Choices, Changed: changed,
-			})
-		} else if changed {
-			source := words.Printable(value.(*sim.Replacement).Source)
-			functions = append(functions, rule{
-				Name: r.Name, Doc: r.Doc, Type: "function", Value: source, Changed: true,
-			})
+		shown := rule{
+			Name: r.Name, Doc: r.Doc, Type: ruleTypes[r.Type], Value: value, Choices: r.Choices, Changed: changed,
+		}
+		if replacement, ok := value.(*sim.Replacement); ok {
+			shown.Type = "function"
+			shown.Value = words.Printable(replacement.Source)
+		}
+		if r.Builtin == nil || changed {
+			rules = append(rules, shown)
 		}
 	}
-	return append(values, functions...)
+	return rules
 }

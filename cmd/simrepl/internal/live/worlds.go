@@ -10,6 +10,7 @@ import (
 
 	"simrepl/cmd/simrepl/internal/cli"
 	"simrepl/sim"
+	"simrepl/sim/render"
 	"simrepl/sim/render/frames"
 	"simrepl/sim/render/page"
 	"simrepl/sim/scene"
@@ -21,7 +22,7 @@ const mostLines = 200 // of a transcript
 // A viewed is a world on the page.
 type viewed struct {
 	frames.Builder
-	layout   page.Layout
+	layout   render.Layout
 	variable string // a Lua expression for the world, or ""
 }
 
@@ -44,7 +45,7 @@ func (s *server) show(worlds []*sim.World) {
 		if !s.shows(w) {
 			s.worlds = append(s.worlds, &viewed{
 				Builder: frames.Builder{World: w, Overlay: s.session.Lua().Overlay},
-				layout:  page.Layout{Small: len(worlds) > 1},
+				layout:  render.Layout{Small: len(worlds) > 1},
 			})
 		}
 	}
@@ -130,6 +131,6 @@ func (s *server) worldState(v *viewed, inspected int) (page.World, error) {
 	})
 	run := page.RunOf(v.World, v.name(), v.World.History().LastTime())
 	wordErr := s.quietly(func() error { return run.AddTranscript(v.World, mostLines) })
-	frame := v.layout.Frame(v.World, picture, []int{inspected})
+	frame := page.FrameOf(v.World, picture, &v.layout, []int{inspected})
 	return page.World{Run: run, Frame: frame}, cmp.Or(drawErr, wordErr)
 }

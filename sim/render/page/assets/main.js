@@ -2,13 +2,14 @@
 
 import { find, setText } from "simrepl/dom.js";
 import { connect } from "simrepl/live.js";
-import { replay, unpack } from "simrepl/recording.js";
+import { replay } from "simrepl/recording.js";
 import { Transport } from "simrepl/transport.js";
 import { WorldView } from "simrepl/world.js";
 
 const main = find("#worlds", HTMLElement);
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
-let dark = systemDark.matches;
+/** @type {Theme} */
+let theme = "light";
 /** @type {WorldView[]} */
 let views = [];
 /** @type {State | undefined} */
@@ -16,10 +17,7 @@ let latest;
 /** @type {Promise<void> | undefined} */
 let painting;
 
-/**
- * @param {State | undefined} [state]
- * @returns {Promise<void>} resolves when no earlier state is waiting for the screen
- */
+/** Resolves when no earlier state is waiting for the screen. */
 async function show(state = latest) {
   latest = state;
   if (painting) return painting;
@@ -43,7 +41,7 @@ function render(state) {
     main.classList.toggle("several", views.length > 1);
   }
   transport.show(state);
-  state.worlds.forEach(({ run, frame }, i) => views[i].show(run, frame, dark, state.playing));
+  state.worlds.forEach((world, i) => views[i].show(world, theme, state.playing));
 }
 
 function inspect() {
@@ -51,10 +49,10 @@ function inspect() {
   show();
 }
 
-/** @param {boolean} wanted */
-function setDark(wanted) {
-  dark = wanted;
-  document.documentElement.dataset.theme = dark ? "dark" : "light";
+/** @param {boolean} dark */
+function setDark(dark) {
+  theme = dark ? "dark" : "light";
+  document.documentElement.dataset.theme = theme;
   show();
 }
 
@@ -72,7 +70,7 @@ function onKey(event) {
   if (forBrowser || !(target instanceof Element)) return;
   if (target.matches("select, .rules input") || (key === " " && target.matches("button"))) return;
   if (key === "t" || key === "T") {
-    setDark(!dark);
+    setDark(theme === "light");
   } else if (key === "b" || key === "B") {
     for (const view of views) view.selectNext();
     inspect();
@@ -84,12 +82,12 @@ function onKey(event) {
   }
 }
 
-setDark(dark);
+setDark(systemDark.matches);
 const packed = document.querySelector("#recording")?.textContent;
-const source = packed ? replay(await unpack(packed), show) : connect(show, report);
+const source = packed ? await replay(packed, show) : connect(show, report);
 const transport = new Transport(source);
 systemDark.onchange = () => setDark(systemDark.matches);
-find("#theme", HTMLElement).onclick = () => setDark(!dark);
+find("#theme", HTMLElement).onclick = () => setDark(theme === "light");
 new ResizeObserver(() => show()).observe(main);
 addEventListener("keydown", onKey);
 // A clicked button gives up the focus, or Space would press it again instead of playing.

@@ -3,25 +3,16 @@
 const MAX_ELAPSED = 250; // milliseconds: a tab that was hidden goes on from where it was
 
 /**
- * @param {string} packed gzip in base64
- * @returns {Promise<string>}
+ * The recording is gzip in base64, of lines of JSON: the frames, then the run with the frames' times.
+ * @type {(packed: string, show: (state: State) => void) => Promise<Source>}
  */
-export async function unpack(packed) {
+export async function replay(packed, show) {
   const zipped = await fetch(`data:;base64,${packed}`);
-  return new Response(zipped.body?.pipeThrough(new DecompressionStream("gzip"))).text();
-}
-
-/**
- * @param {string} text lines of JSON: the frames, then the run with the frames' times
- * @param {(state: State) => void} show
- * @returns {Source}
- */
-export function replay(text, show) {
+  const text = await new Response(zipped.body?.pipeThrough(new DecompressionStream("gzip"))).text();
   const frames = text.trimEnd().split("\n");
   /** @type {{run: Run, times: number[], speed: number}} */
-  const recording = JSON.parse(frames.pop() ?? "");
-  const { run, times } = recording;
-  let { speed } = recording;
+  const { run, times, speed: firstSpeed } = JSON.parse(frames.pop() ?? "");
+  let speed = firstSpeed;
   const last = times.length - 1;
   let index = 0;
   let playing = false;

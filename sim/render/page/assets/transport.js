@@ -1,7 +1,6 @@
 // The buttons, the time slider and their keys.
 
-import { find, setText } from "simrepl/dom.js";
-import { prepare } from "simrepl/picture.js";
+import { blankContext, find, setText } from "simrepl/dom.js";
 
 const SPEEDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 1000, 10000];
 const BUTTON_KEYS = { reset: "Home", back: "ArrowLeft", play: " ", step: "ArrowRight" };
@@ -29,16 +28,16 @@ export class Transport {
       this.#dragging = true;
       source.send({ do: "pause" });
     };
-    const stopDragging = () => {
-      this.#dragging = false;
-    };
-    addEventListener("pointerup", stopDragging);
-    addEventListener("pointercancel", stopDragging);
+    for (const end of ["pointerup", "pointercancel"]) {
+      addEventListener(end, () => {
+        this.#dragging = false;
+      });
+    }
   }
 
   /**
+   * Sends the command for a key, and says whether it has one.
    * @param {string} key
-   * @returns {boolean} whether the key is one of the transport's
    */
   press(key) {
     const command = this.#commandFor(key);
@@ -46,10 +45,7 @@ export class Transport {
     return command !== undefined;
   }
 
-  /**
-   * @param {string} key
-   * @returns {Command | undefined}
-   */
+  /** @type {(key: string) => Command | undefined} */
   #commandFor(key) {
     const last = Number(this.#slider.max);
     const speed = Number(this.#speed.value);
@@ -88,13 +84,12 @@ export class Transport {
 }
 
 /**
- * Paints a row of event marks above the slider for each world.
- * @param {State["worlds"]} worlds
- * @param {number} last the time at the slider's right end
+ * Paints a row of event marks for each world above the slider, whose right end is the time last.
+ * @type {(worlds: World[], last: number) => void}
  */
 function paintMarks(worlds, last) {
   const canvas = find("#marks", HTMLCanvasElement);
-  const context = prepare(canvas);
+  const context = blankContext(canvas);
   const inset = 8 * devicePixelRatio;
   const markWidth = 3 * devicePixelRatio;
   const rowHeight = canvas.height / worlds.length;

@@ -1,47 +1,34 @@
 // What the program sends to the page, and the page to the program.
 
 /**
- * [kind, body, stroke, fill, width, ...geometry]. Stroke and fill are indexes of the picture's colors, where 0 is none.
+ * [kind, body, stroke, fill, width, ...geometry]. Stroke and fill are keys of the picture's Colors, where 0 is none.
  * The geometry is x, y and radius for a circle; x and y of each point for a polygon or a line; and x, y, size,
  * alignment and an index of the picture's texts for a text.
  */
 type Item = number[];
+type Colors = Record<number, string>;
+type Theme = "light" | "dark";
+type Tags = HTMLElementTagNameMap;
 
-/** Its lengths are in tenths of about a pixel. */
-interface Picture {
+/** Its lengths are in tenths of about a pixel. A group starts with the box that its items are cut to. */
+interface Picture extends Record<Theme, Colors> {
   width: number;
   height: number;
-  groups: { clip: { x: number; y: number; width: number; height: number }; items: Item[] }[];
-  colors: { light: string; dark: string }[];
+  groups: [[left: number, top: number, right: number, bottom: number], ...Item[]][];
   texts: string[];
 }
 
-interface Circle {
-  x: number;
-  y: number;
-  radius: number;
-}
-
-interface Details {
-  title: string;
-  fields: { name: string; value: string }[];
-}
-
-/** A world at one time. */
+/** A world at one time. Its details are by the body numbers that items carry. */
 interface Frame {
   time: number;
   outcome: string;
   note: string;
   picture: Picture;
-  /** By the body numbers that items carry. */
-  details: Record<number, Details>;
+  details: Record<number, { title: string; fields: { name: string; value: string }[] }>;
 }
 
-interface Line {
-  index: number;
-  time: number;
-  text: string;
-}
+type Line = { index: number; time: number; text: string };
+type World = { run: Run; frame: Frame };
 
 interface Rule {
   name: string;
@@ -57,24 +44,22 @@ interface Run {
   name: string;
   last: number;
   lines: Line[];
-  /** The times of events. */
-  marks: number[];
+  marks: number[]; // the times of events
   rules: Rule[];
 }
 
 interface State {
   version: number;
   playing: boolean;
-  /** Steps a second. */
-  speed: number;
+  speed: number; // in steps a second
   error: string;
-  worlds: { run: Run; frame: Frame }[];
+  worlds: World[];
 }
 
 type Command =
   | { do: "play" | "pause" | "step" | "back" }
   | { do: "seek" | "speed"; value: number }
-  | { do: "rule"; world: number; name: string; value: number | boolean | string | null };
+  | { do: "rule"; world: number; name: string; value: Rule["value"] | null };
 
 /** Where states come from: the running program, or a recording. */
 interface Source {

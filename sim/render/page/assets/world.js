@@ -1,28 +1,23 @@
 // One world's part of the page: its picture, transcript, rules and inspector.
 
-import { find, make, setText } from "simrepl/dom.js";
+import { blankContext, find, make, setChildren, setText } from "simrepl/dom.js";
 import { bodyAt, bodyCircles, paint } from "simrepl/picture.js";
-import { RuleControls } from "simrepl/rules.js";
+import { showRules } from "simrepl/rules.js";
 
 const MAX_LINES = 200;
 const LINES_INTERVAL = 120; // milliseconds: laying out text at every frame would cost more than the picture
 
-/** @param {Element} element */
-function scrollToEnd(element) {
-  element.scrollTop = element.scrollHeight;
-}
-
 export class WorldView {
+  root = find(".world", HTMLElement, document.importNode(find("#world", HTMLTemplateElement).content, true));
   /** The body being inspected, or 0. */
   selected = 0;
+  #canvas = find("canvas", HTMLCanvasElement, this.root);
+  #lines = this.#part(".transcript ol");
+  #linesDue = 0;
   /** @type {Picture | undefined} */
   #picture;
-  /** @type {Line[]} */
-  #lines = [];
-  #linesDue = 0;
-  #detailsJSON = "";
-  #canvas;
-  #rules;
+  /** @type {import("simrepl/rules.js").SetRule | undefined} */
+  #setRule;
   #source;
 
   /**
@@ -31,20 +26,13 @@ export class WorldView {
    * @param {() => void} onSelect
    */
   constructor(index, source, onSelect) {
-    const template = find("#world", HTMLTemplateElement);
-    this.root = find(".world", HTMLElement, document.importNode(template.content, true));
     this.#source = source;
-    this.#canvas = find("canvas", HTMLCanvasElement, this.root);
+    if (source.live) this.#setRule = (name, value) => source.send({ do: "rule", world: index, name, value });
     this.#canvas.onclick = (event) => {
       this.selected = this.#picture ? bodyAt(this.#canvas, this.#picture, event) : 0;
       onSelect();
     };
-    const lines = this.#part(".transcript ol");
-    new ResizeObserver(() => scrollToEnd(lines)).observe(lines);
-    this.#rules = new RuleControls(
-      this.#part(".rules div"),
-      source.live ? (name, value) => source.send({ do: "rule", world: index, name, value }) : null,
-    );
+    new ResizeObserver(() => this.#lines.scrollTo(0, this.#lines.scrollHeight)).observe(this.#lines);
   }
 
   /** @param {string} selector */
@@ -58,61 +46,36 @@ export class WorldView {
     this.selected = all.find((body) => body > this.selected) ?? all[0] ?? 0;
   }
 
-  /**
-   * @param {Run} run
-   * @param {Frame} frame
-   * @param {boolean} dark
-   * @param {boolean} playing
-   */
-  show(run, frame, dark, playing) {
+  /** @type {(world: World, theme: Theme, playing: boolean) => void} */
+  show({ run, frame }, theme, playing) {
     this.#picture = frame.picture;
-    paint(this.#canvas, frame.picture, dark, this.selected);
+    paint(blankContext(this.#canvas), frame.picture, theme, this.selected);
     this.#canvas.ariaLabel = `${run.name} at time ${frame.time}`;
     setText(this.#part("h2"), run.name);
     setText(this.#part(".time"), `Time ${frame.time}`);
     setText(this.#part(".outcome"), frame.outcome && `outcome: ${frame.outcome}`);
     setText(this.#part(".note"), frame.note);
-    this.#rules.show(run.rules);
-    this.#showDetails(frame.details[this.selected]);
+    showRules(this.#part(".rules div"), run.rules, this.#setRule);
+
+    const { title = "", fields = [] } = frame.details[this.selected] ?? {};
+    this.#part(".inspector").hidden = !title;
+    setText(this.#part(".inspector h3"), title);
+    setChildren(this.#part(".inspector dl"), fields, (field) => JSON.stringify(field),
+      ({ name, value }) => make("div", make("dt", name), make("dd", value)));
+
     if (playing && performance.now() < this.#linesDue) return;
     this.#linesDue = performance.now() + LINES_INTERVAL;
-    this.#showLines(run.lines.filter((line) => line.time <= frame.time).slice(-MAX_LINES));
+    const lines = run.lines.filter((line) => line.time <= frame.time).slice(-MAX_LINES);
+    const changed = setChildren(this.#lines, lines, (line) => JSON.stringify(line), (line) => this.#makeLine(line));
+    if (changed) this.#lines.scrollTo(0, this.#lines.scrollHeight);
   }
 
-  /** @param {Details | undefined} details */
-  #showDetails(details) {
-    const text = JSON.stringify(details ?? null);
-    if (text === this.#detailsJSON) return;
-    this.#detailsJSON = text;
-    this.#part(".inspector").hidden = !details;
-    if (!details) return;
-    setText(this.#part(".inspector h3"), details.title);
-    const cells = details.fields.flatMap(({ name, value }) => [make("dt", name), make("dd", value)]);
-    this.#part(".inspector dl").replaceChildren(...cells);
-  }
-
-  /**
-   * Changes only the lines that differ from those shown.
-   * @param {Line[]} lines
-   */
-  #showLines(lines) {
-    const list = this.#part(".transcript ol");
-    const shown = this.#lines;
-    let start = shown.findIndex((line) => line.index === lines[0]?.index);
-    if (start < 0) start = shown.length;
-    let same = 0;
-    while (same < lines.length && shown[start + same]?.text === lines[same].text) same++;
-    if (same === lines.length && same === shown.length) return;
-    [...list.children].forEach((child, i) => {
-      if (i < start || i >= start + same) child.remove();
-    });
-    for (const line of lines.slice(same)) {
-      const item = list.appendChild(make("li", line.text));
-      item.onclick = () => {
-        if (getSelection()?.isCollapsed) this.#source.send({ do: "seek", value: line.time });
-      };
-    }
-    this.#lines = lines;
-    scrollToEnd(list);
+  /** @param {Line} line */
+  #makeLine({ text, time }) {
+    const item = make("li", text);
+    item.onclick = () => {
+      if (getSelection()?.isCollapsed) this.#source.send({ do: "seek", value: time });
+    };
+    return item;
   }
 }

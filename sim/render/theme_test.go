@@ -1,4 +1,4 @@
-package picture
+package render
 
 import (
 	"strings"
@@ -14,7 +14,7 @@ func TestParseColor(t *testing.T) {
 		"#12345": `unknown color "#12345" (use #rrggbb or one of red, `,
 	} {
 		c, err := scene.ParseColor(text)
-		got := Light.CSS(c)
+		got := light.css(c)
 		if err != nil {
 			got = err.Error()
 		}
@@ -27,7 +27,7 @@ func TestParseColor(t *testing.T) {
 func FuzzParseColor(f *testing.F) {
 	f.Add("#abc")
 	f.Fuzz(func(t *testing.T, text string) {
-		if c, err := scene.ParseColor(text); err == nil && Dark.NRGBA(c).A != 255 {
+		if c, err := scene.ParseColor(text); err == nil && dark.value(c).A != 255 {
 			t.Errorf("%q is not opaque", text)
 		}
 	})
