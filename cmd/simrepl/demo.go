@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/cmd/simrepl/internal/live"
 	"simrepl/cmd/simrepl/internal/prompt"
 	"simrepl/luabind"
 	"simrepl/luabind/journal"
@@ -56,16 +57,16 @@ func (o *demoOptions) run(h *cli.Host, args []string) error {
 	for _, arg := range args[1:] {
 		h.Files.Grant(arg)
 	}
-	s := newSession(h)
-	defer s.Close()
-	results, err := s.Run(script, journal.Arguments{Words: args}, o.interactive)
+	live.Attach(h)
+	h.Prompts = o.interactive
+	results, err := h.RunScript(script, journal.Arguments{Words: args})
 	if err == nil && o.view {
-		err = viewFromStart(s)
+		err = viewFromStart(h)
 	}
 	if lessons := prompt.Lessons(results); lessons != nil && err == nil {
-		return prompt.Run(s, lessons)
+		return prompt.Run(h, lessons)
 	}
-	return conclude(s, o.interactive, err)
+	return conclude(h, err)
 }
 
 func demoNames() (names []string) {

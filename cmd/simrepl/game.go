@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"simrepl/cmd/simrepl/internal/cli"
+	"simrepl/cmd/simrepl/internal/live"
 	"simrepl/scripts"
 	"simrepl/sim"
 	"simrepl/sim/render/export"
@@ -80,25 +81,23 @@ func (o *gameOptions) run(h *cli.Host, paths []string) error {
 	w.Output = h.Out
 	w.Trace = o.trace
 	w.JSON = o.json
-	if needsLua := o.interactive || o.view || variant.Rules != nil; !needsLua {
+	h.Prompts = o.interactive
+	if needsLua := o.interactive || o.view || variant.Rules != nil; needsLua {
+		live.Attach(h)
+		h.Begin(w, paths)
+	} else {
 		// A native run makes little garbage, so collecting it sooner costs no time and lowers the peak.
 		usual := debug.SetGCPercent(40)
 		defer debug.SetGCPercent(usual)
-		if err := variant.Apply(h, w); err != nil {
-			return err
-		}
-		return o.play(h, w)
 	}
-	s := newSession(h)
-	defer s.Close()
-	err = s.Begin(w, paths, variant, o.interactive)
+	err = variant.Apply(h, w)
 	if err == nil && !o.interactive {
 		err = o.play(h, w)
 	}
 	if err == nil && o.view {
-		err = viewFromStart(s)
+		err = viewFromStart(h)
 	}
-	return conclude(s, o.interactive, err)
+	return conclude(h, err)
 }
 
 // chooseFiles returns the paths given, or asks for them. For the sample it returns none.

@@ -35,23 +35,14 @@ func (j *Journal) compile(source string) (*lua.LFunction, error) {
 	return j.runtime.LoadEntry(source, "prompt")
 }
 
-// expandEquals reads "=x" as Lua 5.1's own prompt does.
-func expandEquals(entry string) string {
-	if expression, ok := strings.CutPrefix(entry, "="); ok {
-		return "return " + expression
-	}
-	return entry
-}
-
 // Enter runs an entry of the prompt, and returns the values to show, the first
 // of which it also puts in _.
 func (j *Journal) Enter(entry string) (values []lua.LValue, err error) {
-	entry = expandEquals(entry)
 	if _, err := j.compile(entry); err != nil {
 		return nil, err
 	}
 	// Run one by one, the statements before a failure are known to have been done.
-	statements := split(entry)
+	statements := split(strings.TrimPrefix(entry, "=")) // "=x" is x, as at Lua 5.1's own prompt
 	for _, s := range statements {
 		values, err = j.runStatement(s, len(statements) == 1 || s.returns)
 		if err != nil {
@@ -103,28 +94,21 @@ type Arguments struct {
 // following returns the words after the script's name.
 func (a Arguments) following() []string { return a.Words[min(a.Script+1, len(a.Words)):] }
 
-func (j *Journal) setArg(args Arguments) {
-	if args.Words == nil {
-		return
+// Run runs a script and returns its results. Unless keep is set it is left out
+// of the journal, which is faster when nothing will be saved.
+func (j *Journal) Run(script luabind.Script, args Arguments, keep bool) ([]lua.LValue, error) {
+	if args.Words != nil {
+		table := j.runtime.L.NewTable()
+		for i, word := range args.Words {
+			table.RawSetInt(i-args.Script, lua.LString(word))
+		}
+		j.globals.RawSetString("arg", table)
 	}
-	table := j.runtime.L.NewTable()
-	for i, word := range args.Words {
-		table.RawSetInt(i-args.Script, lua.LString(word))
+	run := func() ([]lua.LValue, error) { return j.runtime.RunScript(script, args.following()...) }
+	if !keep {
+		return run()
 	}
-	j.globals.RawSetString("arg", table)
-}
-
-// Run runs a script and returns its results.
-func (j *Journal) Run(script luabind.Script, args Arguments) ([]lua.LValue, error) {
-	j.setArg(args)
-	r := j.beginScript(script, args)
-	return j.track(r, func() ([]lua.LValue, error) { return j.runtime.RunScript(script, args.following()...) })
-}
-
-// RunUnrecorded is Run for when nothing will be saved, and is faster.
-func (j *Journal) RunUnrecorded(script luabind.Script, args Arguments) ([]lua.LValue, error) {
-	j.setArg(args)
-	return j.runtime.RunScript(script, args.following()...)
+	return j.track(j.beginScript(script, args), run)
 }
 
 // Attempt runs a script. If that fails, the worlds and the globals are put back as they were.

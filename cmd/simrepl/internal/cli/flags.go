@@ -4,10 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
+	"simrepl/luabind/sandbox"
 	"simrepl/sim/spell"
 	"simrepl/sim/words"
 )
@@ -96,4 +99,75 @@ func (g Glossary) String() string {
 		fmt.Fprintln(&text, words.Wrap(fmt.Sprintf("  %-*s  ", widest, name), g.meanings[i], helpWidth))
 	}
 	return text.String()
+}
+
+// Limits holds the flags that every form of the command takes.
+type Limits struct {
+	sandbox.Limits
+	Allow     []string
+	Overwrite bool
+}
+
+// Declare adds the flags that set l, keeping the values that it already has.
+func (l *Limits) Declare(flags *pflag.FlagSet) {
+	flags.Func("timeout", "stop after this much `TIME`, such as 5s or 200ms", l.setTimeout)
+	flags.Func("max-instructions", "stop after `N` instructions, at the same point on every machine", l.setInstructions)
+	flags.Func("max-memory", "stop when live memory passes `SIZE` (default 1GiB)", l.setMemory)
+	flags.Func("allow", "let scripts read and write under `DIR` too; may be repeated", func(dir string) error {
+		l.Allow = append(l.Allow, dir)
+		return nil
+	})
+	flags.BoolVar(&l.Overwrite, "overwrite", l.Overwrite, "replace existing files without asking")
+}
+
+// LimitHelp describes the flags of Limits.
+func LimitHelp() string {
+	flags := NewFlags()
+	new(Limits).Declare(flags)
+	return "Limits (at the prompt, time and instructions count for each entry):\n" + FlagHelp(flags)
+}
+
+// largest keeps every limit clear of overflow.
+const largest = 1 << 62
+
+// setTimeout reads a duration; a bare number is in seconds.
+func (l *Limits) setTimeout(text string) error {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
+		return errors.New("want a positive time such as 5s, 200ms or 2m")
+	}
+	l.Timeout = d
+	return nil
+}
+
+func (l *Limits) setInstructions(text string) error {
+	n, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(n >= 1 && n <= largest) || n != float64(int64(n)) {
+		return errors.New("want a positive whole number such as 1000000 or 1e6")
+	}
+	l.MaxInstructions = int64(n)
+	return nil
+}
+
+var sizeUnits = map[string]float64{
+	"": 1, "b": 1,
+	"k": 1 << 10, "kb": 1 << 10, "kib": 1 << 10,
+	"m": 1 << 20, "mb": 1 << 20, "mib": 1 << 20,
+	"g": 1 << 30, "gb": 1 << 30, "gib": 1 << 30,
+	"t": 1 << 40, "tb": 1 << 40, "tib": 1 << 40,
+}
+
+func (l *Limits) setMemory(text string) error {
+	text = strings.ToLower(text)
+	digits := strings.TrimRight(text, "kmgtib")
+	n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+	n *= sizeUnits[text[len(digits):]]
+	if err != nil || !(n >= 1<<20 && n <= largest) {
+		return errors.New("want a size of at least 1MiB, such as 256MiB or 2GiB")
+	}
+	l.MaxMemory = int64(n)
+	return nil
 }

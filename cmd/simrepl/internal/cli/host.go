@@ -2,12 +2,19 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
+	"context"
+	"fmt"
 	"io"
+	"path/filepath"
 	"sync/atomic"
 	"time"
 
+	"simrepl/cmd/simrepl/internal/cli/editor"
 	"simrepl/luabind"
+	"simrepl/luabind/journal"
 	"simrepl/luabind/sandbox"
+	"simrepl/luabind/sandbox/files"
 	"simrepl/sim"
 )
 
@@ -20,32 +27,42 @@ type Host struct {
 	Err         io.Writer // flushes Out first
 	Meter       *sandbox.Meter
 	Files       *sandbox.Files
-	Interactive bool // standard input is a terminal
+	Interactive bool            // standard input is a terminal
+	Context     context.Context // ends with the command
 
-	// EditLine, if not nil, supplies the lines of In. It is given the text that
-	// is already on the terminal's line.
-	EditLine func(shown string) (string, error)
-	// Serve, if not nil, does other work until input is ready.
-	Serve func(ready <-chan struct{}) error
-	// Answered, if not nil, is told each answer to sim.ask.
-	Answered func(answer string)
-	// View, if not nil, serves sim.view. It must be set before the first call of Lua.
-	View func(worlds []*sim.World) (address string, err error)
-
+	// Prompts says that the prompt is open or will be. Only then do scripts and worlds go in the journal.
+	Prompts bool
+	// AwaitsEntry says that the prompt is reading an entry, so that Wait serves requests.
+	AwaitsEntry bool
 	// OutlivesStops says that the command goes on after Ctrl-C or a limit, as a prompt does.
 	OutlivesStops atomic.Bool
+	// Editor, if not nil, supplies the lines of In. Output makes way for its line.
+	Editor *editor.Editor
 
-	lua     *luabind.Runtime
-	serving bool // inside Serve
+	// View, if not nil, serves sim.view. It must be set before the first call of Lua.
+	View func(worlds []*sim.World) (address string, err error)
+	// RefreshPage is not nil once there is a page. Call it after the user's code has run.
+	RefreshPage func()
+
+	lua      *luabind.Runtime
+	journal  *journal.Journal
+	requests chan func()
+	serving  bool // inside a request
 }
 
 // Run calls do with a new Host, reports its error and returns the exit code.
 func Run(env Env, command string, limits Limits, do func(h *Host) error) int {
-	h, err := newHost(env, limits)
-	if err != nil {
+	ctx, end := context.WithCancel(context.Background())
+	defer end()
+	h := &Host{Env: env, Interactive: IsTerminal(env.Stdin), Context: ctx, requests: make(chan func())}
+	h.Meter = sandbox.NewMeter(limits.Limits)
+	defer h.Meter.Close()
+	h.In = bufio.NewReader(&input{host: h})
+	h.Out = &Output{host: h, buffer: bufio.NewWriterSize(env.Stdout, 32<<10), terminal: IsTerminal(env.Stdout)}
+	h.Err = errorOutput{stdout: h.Out, terminal: IsTerminal(env.Stderr)}
+	if err := h.limitFiles(limits); err != nil {
 		return Fail(env, command, err)
 	}
-	defer h.Meter.Close()
 	done := make(chan error, 1)
 	go func() {
 		err := Protect(func() error { return do(h) })
@@ -54,27 +71,18 @@ func Run(env Env, command string, limits Limits, do func(h *Host) error) int {
 	return Fail(env, command, h.supervise(done))
 }
 
-func newHost(env Env, limits Limits) (*Host, error) {
-	h := &Host{Env: env, Interactive: IsTerminal(env.Stdin)}
-	var err error
-	h.Files, err = sandbox.NewFiles(sandbox.FileOptions{Dir: env.Dir, Overwrite: limits.Overwrite, Confirm: h.confirm})
+func (h *Host) limitFiles(limits Limits) (err error) {
+	options := sandbox.FileOptions{Dir: h.Env.Dir, Overwrite: limits.Overwrite, Confirm: h.confirm}
+	h.Files, err = sandbox.NewFiles(options)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, dir := range limits.Allow {
 		if err := h.Files.AllowDir(dir); err != nil {
-			return nil, Usagef("--allow %w", err)
+			return Usagef("--allow %w", err)
 		}
 	}
-	h.Meter = sandbox.NewMeter(limits.Limits)
-	h.In = bufio.NewReader(&input{host: h})
-	h.Out = &Output{
-		buffer:   bufio.NewWriterSize(env.Stdout, 32<<10),
-		terminal: IsTerminal(env.Stdout),
-		failed:   h.Meter.Interrupt,
-	}
-	h.Err = errorOutput{stdout: h.Out, stderr: env.Stderr, terminal: IsTerminal(env.Stderr)}
-	return h, nil
+	return nil
 }
 
 // Capture returns a Host for runs that the user does not see. It shares h's
@@ -82,7 +90,7 @@ func newHost(env Env, limits Limits) (*Host, error) {
 // to out. Call done to release it.
 func (h *Host) Capture(in *bufio.Reader, out io.Writer) (quiet *Host, done func()) {
 	quiet = &Host{Env: h.Env, In: in, Err: io.Discard, Meter: h.Meter, Files: h.Files}
-	quiet.Out = &Output{buffer: bufio.NewWriter(out), failed: h.Meter.Interrupt}
+	quiet.Out = &Output{host: quiet, buffer: bufio.NewWriter(out)}
 	return quiet, quiet.closeLua
 }
 
@@ -116,40 +124,33 @@ func (h *Host) finish(err error) error {
 	if err != nil && IsTerminal(h.Env.Stderr) {
 		h.Out.EndLine()
 	}
-	if failed := h.Out.Flush(); failed != nil {
-		return failed
-	}
-	return err
+	return cmp.Or(h.Out.Flush(), err)
 }
 
-// Lua returns the Lua state, which is made on first use.
-func (h *Host) Lua() *luabind.Runtime {
-	if h.lua == nil {
-		h.lua = luabind.New(luabind.Options{
-			Options: sandbox.Options{Stdin: h.In, Stdout: h.Out, Stderr: h.Err, Meter: h.Meter, Files: h.Files},
-			Games:   h.Env.Games,
-			Ask:     h.askForScript,
-			Display: luabind.Display{
-				Size:     h.Env.terminalSize,
-				Color:    h.Env.takesColor(h.Env.Stdout),
-				Progress: IsTerminal(h.Env.Stderr),
-				View:     h.View,
-			},
-		})
-	}
-	return h.lua
+// Open opens a file that the user named, which scripts may then read too.
+func (h *Host) Open(path string) (io.ReadCloser, error) {
+	h.Files.Grant(path)
+	return h.Files.Open(path)
 }
 
-func (h *Host) closeLua() {
-	if h.lua != nil {
-		h.lua.Close()
+// OpenScript reads a Lua file that the user named, and lets scripts read its folder.
+func (h *Host) OpenScript(path string) (luabind.Script, error) {
+	file, err := h.Open(path)
+	if err != nil {
+		return luabind.Script{}, err
 	}
+	defer file.Close()
+	h.Files.AllowReading(filepath.Dir(path))
+	return ReadScript(file, path)
 }
 
-// Do makes a Go call on a world that may run Lua rules, handlers or wordings.
-func (h *Host) Do(do func() error) error {
-	if h.lua == nil {
-		return do()
+// ReadScript reads Lua source, or refuses it as soon as it is too long.
+func ReadScript(from io.Reader, name string) (luabind.Script, error) {
+	source, err := io.ReadAll(io.LimitReader(from, sandbox.MaxSource+1))
+	if err != nil && !IsStop(err) {
+		err = files.Describe(name, err)
+	} else if len(source) > sandbox.MaxSource {
+		err = fmt.Errorf("%s: Lua source is limited to %d MiB", name, sandbox.MaxSource>>20)
 	}
-	return h.lua.Do(do)
+	return luabind.Script{Name: name, Source: string(source)}, err
 }

@@ -5,36 +5,23 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
+	"simrepl/cmd/simrepl/internal/cli/editor"
 	"simrepl/luabind"
 )
 
 // input is standard input. A read first flushes the output, and gives up when
 // Host.Wait does; what it was waiting for goes to the next read.
 type input struct {
-	host    *Host
-	unread  bytes.Buffer
-	pending *backgroundRead
-}
+	host   *Host
+	unread bytes.Buffer
 
-// A backgroundRead is one call of Read, on a goroutine of its own.
-type backgroundRead struct {
-	done chan struct{}
+	// One read of the stream, on a goroutine of its own.
+	done chan struct{} // nil if none is under way
 	data []byte
 	err  error
-}
-
-func startRead(from io.Reader) *backgroundRead {
-	read := &backgroundRead{done: make(chan struct{})}
-	go func() {
-		defer close(read.done)
-		buffer := make([]byte, 32<<10)
-		n, err := from.Read(buffer)
-		read.data = buffer[:n]
-		read.err = err
-	}()
-	return read
 }
 
 func (in *input) Read(into []byte) (int, error) {
@@ -49,48 +36,51 @@ func (in *input) Read(into []byte) (int, error) {
 
 func (in *input) fill() error {
 	h := in.host
-	if h.serving {
+	if h.serving && h.AwaitsEntry {
 		return errors.New("cannot read input while the prompt waits for an entry")
 	}
 	if err := h.Out.Flush(); err != nil {
 		return err
 	}
-	if h.EditLine != nil {
-		line, err := h.EditLine(h.Out.takeLastLine())
-		if err == nil {
-			in.unread.WriteString(line + "\n")
-		}
+	if h.Editor != nil {
+		return in.editLine()
+	}
+	if in.done == nil {
+		in.done = make(chan struct{})
+		go in.readStream()
+	}
+	if err := h.Wait(in.done); err != nil {
 		return err
 	}
-	if in.pending == nil {
-		in.pending = startRead(h.Env.Stdin)
-	}
-	read := in.pending
-	if err := h.Wait(read.done); err != nil {
-		return err
-	}
-	in.pending = nil
-	in.unread.Write(read.data)
-	if h.Interactive && len(read.data) > 0 {
+	in.done = nil
+	in.unread.Write(in.data)
+	if h.Interactive && len(in.data) > 0 {
 		h.Out.takeLastLine() // the user's Enter ended it
 	}
-	return read.err
+	return in.err
 }
 
-// Wait waits for input to be ready, or returns the *sandbox.Stop of Ctrl-C or a
-// timeout. If Serve is set, that does the waiting.
-func (h *Host) Wait(ready <-chan struct{}) error {
-	if h.Serve != nil {
-		h.serving = true
-		defer func() { h.serving = false }()
-		return h.Serve(ready)
-	}
-	select {
-	case <-ready:
-		return nil
-	case <-h.Meter.Stopped():
+func (in *input) readStream() {
+	buffer := make([]byte, 32<<10)
+	n, err := in.host.Env.Stdin.Read(buffer)
+	in.data = buffer[:n]
+	in.err = err
+	close(in.done)
+}
+
+// editLine reads a line with the editor, whose prompt is the text already on the terminal's line.
+func (in *input) editLine() error {
+	h := in.host
+	fmt.Fprint(h.Env.Stdout, "\r")
+	line, err := h.Editor.Read(h.Out.takeLastLine(), "", h.Wait)
+	if errors.Is(err, editor.ErrCleared) {
+		h.Meter.Interrupt()
 		return h.Meter.Err()
 	}
+	if err == nil {
+		in.unread.WriteString(line + "\n")
+	}
+	return err
 }
 
 // ask writes a question to out and reads the answer, which it echoes unless a
@@ -103,8 +93,8 @@ func (h *Host) ask(out io.Writer, question string) (string, error) {
 // askForScript answers sim.ask.
 func (h *Host) askForScript(question string) (string, error) {
 	answer, err := h.ask(h.Out, question)
-	if err == nil && h.Answered != nil {
-		h.Answered(answer)
+	if err == nil {
+		h.journal.Answered(answer)
 	}
 	return answer, err
 }
@@ -117,4 +107,66 @@ func (h *Host) confirm(path string) bool {
 	h.Out.EndLine()
 	answer, err := h.ask(h.Err, fmt.Sprintf("%q already exists. Replace it? [y/N] ", path))
 	return err == nil && (strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes"))
+}
+
+// A Word is an argument of a command at the prompt, without its quotes.
+type Word struct {
+	Text       string
+	Start, End int
+}
+
+// SplitWords splits a command at spaces. Quotes or a backslash protect a space,
+// as they do in a name that is dropped on the terminal.
+func SplitWords(line string) (words []Word) {
+	for at := 0; at < len(line); at++ {
+		if line[at] > ' ' {
+			word := readWord(line, at)
+			words = append(words, word)
+			at = word.End
+		}
+	}
+	return words
+}
+
+func readWord(line string, start int) Word {
+	var text []byte
+	at := start
+	if quote := line[at]; quote == '"' || quote == '\'' {
+		inside, rest, _ := strings.Cut(line[at+1:], string(quote))
+		text = []byte(inside)
+		at = len(line) - len(rest)
+	}
+	for ; at < len(line) && line[at] > ' '; at++ {
+		if line[at] == '\\' && at+1 < len(line) && strings.ContainsRune(` ()'"&`, rune(line[at+1])) {
+			at++
+		}
+		text = append(text, line[at])
+	}
+	return Word{Text: string(text), Start: start, End: at}
+}
+
+// ExpandHome replaces a ~ that starts a path.
+func (h *Host) ExpandHome(path string) string {
+	if home := h.Env.Getenv("HOME"); home != "" && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return home + path[1:]
+	}
+	return path
+}
+
+// meantFile returns the file that an answer names in the manner of a shell, as
+// one does that was dropped on the terminal. Any other answer stays as it is.
+func (h *Host) meantFile(answer string) string {
+	exists := func(path string) bool {
+		_, err := os.Stat(h.Files.Abs(path))
+		return err == nil
+	}
+	path := answer
+	if words := SplitWords(answer); len(words) == 1 {
+		path = words[0].Text
+	}
+	path = h.ExpandHome(path)
+	if path != answer && path != "" && !exists(answer) && exists(path) {
+		return path
+	}
+	return answer
 }

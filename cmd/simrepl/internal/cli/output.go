@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
-	"io"
 	"os"
 	"sync"
 
@@ -16,14 +15,11 @@ import (
 // Output is standard output. It is buffered unless it is a terminal, and is
 // safe for concurrent use, since the sandbox reads input, which flushes it, in the background.
 type Output struct {
-	// BeforeWrite, if not nil, is called before anything goes to the terminal.
-	BeforeWrite func()
-
+	host     *Host
 	mu       sync.Mutex
 	buffer   *bufio.Writer
 	terminal bool
 	lastLine []byte // what a terminal shows left of the cursor
-	failed   func() // called when a write fails
 }
 
 // Write implements io.Writer. Once it has failed it always fails.
@@ -41,8 +37,8 @@ func (o *Output) Write(text []byte) (int, error) {
 // willShow notes that text is about to appear on the terminal.
 func (o *Output) willShow(text []byte) {
 	const longestLine = 1024
-	if o.BeforeWrite != nil {
-		o.BeforeWrite()
+	if o.host.Editor != nil {
+		o.host.Editor.Hide()
 	}
 	if end := bytes.LastIndexAny(text, "\r\n"); end >= 0 {
 		o.lastLine = o.lastLine[:0]
@@ -63,7 +59,7 @@ func (o *Output) check(err error) error {
 	if err == nil {
 		return nil
 	}
-	o.failed()
+	o.host.Meter.Interrupt()
 	return files.Describe("standard output", err)
 }
 
@@ -86,7 +82,6 @@ func (o *Output) EndLine() {
 // errorOutput is standard error, kept in order with standard output.
 type errorOutput struct {
 	stdout   *Output
-	stderr   io.Writer
 	terminal bool
 }
 
@@ -97,7 +92,7 @@ func (e errorOutput) Write(text []byte) (int, error) {
 	if e.terminal && e.stdout.terminal {
 		e.stdout.willShow(text)
 	}
-	return e.stderr.Write(text)
+	return e.stdout.host.Env.Stderr.Write(text)
 }
 
 // IsTerminal reports whether one of an Env's streams is a terminal.
@@ -112,10 +107,7 @@ func (env Env) terminalSize() (columns, rows int) {
 	if !ok || env.Getenv("TERM") == "dumb" {
 		return 0, 0
 	}
-	columns, rows, err := term.GetSize(int(file.Fd()))
-	if err != nil {
-		return 0, 0
-	}
+	columns, rows, _ = term.GetSize(int(file.Fd())) // zeros if it fails
 	return columns, rows
 }
 

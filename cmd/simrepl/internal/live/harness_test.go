@@ -15,7 +15,6 @@ import (
 	"simrepl/cmd/simrepl/internal/cli"
 	"simrepl/cmd/simrepl/internal/live"
 	"simrepl/cmd/simrepl/internal/prompt"
-	"simrepl/cmd/simrepl/internal/session"
 	"simrepl/scripts"
 )
 
@@ -43,10 +42,8 @@ func newUser(t testing.TB) *user {
 		defer close(u.ended)
 		defer stdout.Close()
 		cli.Run(env, "", cli.Limits{}, func(h *cli.Host) error {
-			s := session.New(h)
-			defer s.Close()
-			live.Attach(s)
-			return prompt.Run(s, nil)
+			live.Attach(h)
+			return prompt.Run(h, nil)
 		})
 	}()
 	go func() {

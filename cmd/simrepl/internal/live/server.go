@@ -1,8 +1,8 @@
 // Package live serves the live page on loopback.
 //
-// The worlds belong to one goroutine, the session's. A request gives it one
+// The worlds belong to one goroutine, the command's. A request gives it one
 // short piece of work at a time, and talks to the browser on a goroutine of its
-// own, so no tab can hold the session up.
+// own, so no tab can hold the prompt up.
 package live
 
 import (
@@ -19,49 +19,44 @@ import (
 	"strings"
 	"time"
 
-	"simrepl/cmd/simrepl/internal/session"
+	"simrepl/cmd/simrepl/internal/cli"
 	"simrepl/sim"
 	"simrepl/sim/render/page"
 )
 
-// A server shows a session's worlds on one page.
+// A server shows a host's worlds on one page.
 type server struct {
 	player
-	session *session.Session
-	host    string // "127.0.0.1:port"
+	host    *cli.Host
+	address string // "127.0.0.1:port", or "" until it listens
 	token   string
-
-	// The rest belongs to the session's goroutine.
-	worlds    []*viewed
-	cached    []byte // the last state, which serves every tab that asks for the same
-	cachedFor string
+	worlds  []*viewed // these belong to the command's goroutine
 }
 
-// Attach makes sim.view work in a session. Nothing listens until its first call.
-func Attach(to *session.Session) {
-	var s *server
-	to.View = func(worlds []*sim.World) (address string, err error) {
-		if s == nil {
-			s, err = start(to)
-			if err != nil {
+// Attach makes sim.view work on a host. Nothing listens until its first call.
+func Attach(h *cli.Host) {
+	s := &server{host: h}
+	h.View = func(worlds []*sim.World) (address string, err error) {
+		if s.address == "" {
+			if err := s.listen(); err != nil {
 				return "", err
 			}
-			to.Changed = s.refresh
-			to.Lingers = true
 		}
 		s.show(worlds)
-		return "http://" + s.host + "/" + s.token + "/", nil
+		return "http://" + s.address + "/" + s.token + "/", nil
 	}
 }
 
-// start serves a free port of the loopback address until the session ends.
-func start(owner *session.Session) (*server, error) {
+// listen serves a free port of the loopback address until the command ends.
+func (s *server) listen() error {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return nil, fmt.Errorf("cannot serve the page: %w", err)
+		return fmt.Errorf("cannot serve the page: %w", err)
 	}
-	s := &server{session: owner, host: listener.Addr().String(), token: rand.Text()}
+	s.address = listener.Addr().String()
+	s.token = rand.Text()
 	s.changed = make(chan struct{})
+	s.host.RefreshPage = s.refresh
 	web := &http.Server{
 		Handler:           s,
 		ReadHeaderTimeout: 10 * time.Second,
@@ -69,9 +64,9 @@ func start(owner *session.Session) (*server, error) {
 		ErrorLog:          log.New(io.Discard, "", 0), // the terminal is the prompt's
 	}
 	go func() { _ = web.Serve(listener) }() // it ends with Close
-	go s.play(owner.Context)
-	context.AfterFunc(owner.Context, func() { web.Close() })
-	return s, nil
+	go s.play(s.host.Context)
+	context.AfterFunc(s.host.Context, func() { web.Close() })
+	return nil
 }
 
 // ServeHTTP answers only requests that have the token and come from the page
@@ -84,10 +79,10 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Content-Security-Policy", "frame-ancestors 'none'")
 
 	token, name, hasSlash := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-	_, port, _ := net.SplitHostPort(s.host)
+	_, port, _ := net.SplitHostPort(s.address)
 	switch origin := r.Header.Get("Origin"); {
-	case r.Host != s.host && r.Host != "localhost:"+port:
-		http.Error(w, "refused: this page is only served as "+s.host, http.StatusForbidden)
+	case r.Host != s.address && r.Host != "localhost:"+port:
+		http.Error(w, "refused: this page is only served as "+s.address, http.StatusForbidden)
 	case origin != "" && origin != "http://"+r.Host:
 		http.Error(w, "refused: the request comes from another site", http.StatusForbidden)
 	case subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) != 1:
@@ -117,7 +112,7 @@ func (s *server) serveState(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	var state []byte
-	if err := s.session.Do(r.Context(), func() { state = s.state(query.Get("bodies")) }); err != nil {
+	if err := s.host.Request(r.Context(), func() { state = s.state(query.Get("bodies")) }); err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}

@@ -44,7 +44,7 @@ func (s *server) show(worlds []*sim.World) {
 	for _, w := range worlds {
 		if !s.shows(w) {
 			s.worlds = append(s.worlds, &viewed{
-				Builder: frames.Builder{World: w, Overlay: s.session.Lua().Overlay},
+				Builder: frames.Builder{World: w, Overlay: s.host.Lua().Overlay},
 				layout:  render.Layout{Small: len(worlds) > 1},
 			})
 		}
@@ -74,8 +74,8 @@ func firstSpeed(worlds []*sim.World) float64 {
 // given a new world, and the old one is no longer kept, the page shows the new.
 func (s *server) refresh() {
 	for _, v := range s.worlds {
-		variable := s.session.Journal().NameOf(v.World)
-		successor, ok := s.session.World(v.variable)
+		variable := s.host.Journal().NameOf(v.World)
+		successor, ok := s.host.World(v.variable)
 		if variable == "" && ok && !s.shows(successor) {
 			v.World = successor
 		} else {
@@ -92,17 +92,13 @@ func (s *server) quietly(do func() error) error {
 	for i, v := range s.worlds {
 		worlds[i] = v.World
 	}
-	lua := s.session.Lua()
+	lua := s.host.Lua()
 	return lua.Do(func() error { return lua.Divert(io.Discard, worlds, do) })
 }
 
 // state returns the JSON for a page that inspects the given bodies, one a world, separated by commas.
 func (s *server) state(bodies string) []byte {
 	now, _ := s.current()
-	key := strconv.Itoa(now.version) + " " + bodies
-	if key == s.cachedFor {
-		return s.cached
-	}
 	state := page.State{Version: now.version, Playing: now.playing, Speed: now.speed, Worlds: []page.World{}}
 	var broken error
 	for _, v := range s.worlds {
@@ -117,9 +113,8 @@ func (s *server) state(bodies string) []byte {
 		s.pause()
 	}
 	state.Error = words.PrintableLines(cmp.Or(now.failure, cli.Describe(broken)))
-	s.cached, _ = json.Marshal(state) // its numbers are finite
-	s.cachedFor = key
-	return s.cached
+	text, _ := json.Marshal(state) // its numbers are finite
+	return text
 }
 
 // worldState returns one world's part of the state. With an error, it has what could be drawn and worded.

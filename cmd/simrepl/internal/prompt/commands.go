@@ -9,10 +9,13 @@ import (
 	"strconv"
 	"strings"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"simrepl/cmd/simrepl/internal/cli"
 	"simrepl/luabind/journal"
 	"simrepl/scripts"
 	"simrepl/sim"
+	"simrepl/sim/spell"
 	"simrepl/sim/words"
 )
 
@@ -184,20 +187,20 @@ func (p *prompt) load(args []string) error {
 	if len(paths) > len(game.Files) {
 		return fmt.Errorf("%w%s", game.CheckFileCount(len(paths)), quoteHint)
 	}
-	w, err := p.loadGame(game, paths)
+	err := p.loadGame(game, paths)
 	if err == nil {
-		p.introduce(w)
+		p.introduce()
 	}
 	return err
 }
 
 // loadGame puts in w a world from a game's files, or its sample if none is given.
-func (p *prompt) loadGame(game scripts.Game, paths []string) (*sim.World, error) {
+func (p *prompt) loadGame(game scripts.Game, paths []string) error {
 	w, err := p.LoadOrSample(game, paths)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		p.Begin(w, paths)
 	}
-	return w, p.Begin(w, paths, &cli.Variant{Game: game}, true)
+	return err
 }
 
 func (p *prompt) loadScript(args []string) error {
@@ -212,7 +215,7 @@ func (p *prompt) loadScript(args []string) error {
 	if err != nil {
 		return err
 	}
-	_, err = p.Run(script, journal.Arguments{Words: args}, true)
+	_, err = p.RunScript(script, journal.Arguments{Words: args})
 	return err
 }
 
@@ -252,4 +255,52 @@ func (p *prompt) allow(args []string) error {
 		p.Notef("Scripts may now read and write under %s.", args[0])
 	}
 	return err
+}
+
+const quoteHint = " (put a name that has spaces in quotes)"
+
+// luaFor holds the Lua for what users expect to be commands.
+var luaFor = map[string]string{
+	":why": "w:why()", ":play": "w:play()", ":export": `w:export("run.gif")`, ":fork": "v = w:fork()",
+	":compare": "sim.compare(w, v)", ":seek": "w:seek(40)", ":rewind": "w:rewind(20)", ":set": "w.rules.width = 800",
+}
+
+// commandHint helps with a command that does not exist.
+func commandHint(name string) string {
+	if source, ok := luaFor[name]; ok {
+		return " (use Lua, as in " + source + ")"
+	}
+	return spell.Hint(name, commandNames())
+}
+
+// commandFor returns the command that an entry such as "help", "step 5" or "exit()" was meant to be, or "".
+func commandFor(entry string) string {
+	word := strings.TrimSpace(entry)
+	if end := strings.IndexAny(word, " ("); end >= 0 {
+		if isAssignment := strings.HasPrefix(strings.TrimSpace(word[end:]), "="); isAssignment {
+			return ""
+		}
+		word = word[:end]
+	}
+	if word == "exit" {
+		return ":quit"
+	}
+	if findCommand(":"+word) == nil {
+		return ""
+	}
+	return ":" + word
+}
+
+// advise follows the error of an entry with what works at the prompt.
+func (p *prompt) advise(entry string, err error) {
+	command := commandFor(entry)
+	switch {
+	case strings.Contains(err.Error(), "allow it with --allow"):
+		fmt.Fprintln(p.Err, "hint: at the prompt, :allow DIR does the same")
+	case strings.HasPrefix(strings.TrimSpace(entry), "simrepl "):
+		fmt.Fprintln(p.Err, "hint: that line is for the shell;",
+			"here, use :load GAME FILES and :run, or leave with :quit")
+	case command != "" && p.Global(command[1:]) == lua.LNil:
+		fmt.Fprintf(p.Err, "hint: commands start with a colon, as in %s\n", command)
+	}
 }

@@ -18,7 +18,7 @@ import (
 func (p *prompt) completeFromEditor(line string) (start int, candidates []string) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	if err := p.Do(ctx, func() { start, candidates = p.complete(line) }); err != nil {
+	if err := p.Request(ctx, func() { start, candidates = p.complete(line) }); err != nil {
 		return 0, nil
 	}
 	return start, candidates

@@ -11,66 +11,58 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/cmd/simrepl/internal/cli"
-	"simrepl/cmd/simrepl/internal/prompt/editor"
-	"simrepl/cmd/simrepl/internal/session"
-	"simrepl/sim"
+	"simrepl/cmd/simrepl/internal/cli/editor"
+	"simrepl/luabind/journal"
+	"simrepl/luabind/sandbox"
 )
 
 type prompt struct {
-	*session.Session
+	*cli.Host
 	guide
-	editor  *editor.Editor // nil unless the terminal allows editing
 	history history
 	watches map[string]context.CancelFunc // by absolute path
 }
 
 // errQuit ends the prompt with success.
-var errQuit = errors.New("quit")
+var errQuit error = &sandbox.Exit{}
 
-// Run reads and runs entries until the input ends or the user quits. If w is
-// not set, it starts with a sample world there. With lessons it guides the user
-// through them; without a terminal it then plays them and reads nothing.
-func Run(s *session.Session, lessons []Lesson) error {
-	s.OutlivesStops.Store(true)
-	s.Meter.Reset()
-	p := &prompt{Session: s, guide: guide{lessons: lessons}, watches: map[string]context.CancelFunc{}}
-	if !p.hasGlobal("w") {
+// Run reads and runs entries until the input ends or the user quits, which gives
+// a *sandbox.Exit. If w is not set, it starts with a sample world there. With lessons
+// it guides the user through them; without a terminal it then plays them and reads nothing.
+func Run(h *cli.Host, lessons []Lesson) error {
+	h.Prompts = true
+	h.OutlivesStops.Store(true)
+	h.Meter.Reset()
+	p := &prompt{Host: h, guide: guide{lessons: lessons}, watches: map[string]context.CancelFunc{}}
+	if p.Global("w") == lua.LNil {
 		// A game that has no sample leaves w unset.
-		if _, err := p.loadGame(s.Env.Games[0], nil); cli.IsStop(err) {
+		if err := p.loadGame(h.Env.Games[0], nil); cli.IsStop(err) {
 			return err
 		}
 	}
-	if !s.Interactive && lessons != nil {
+	if !h.Interactive && lessons != nil {
 		return p.playLessons()
 	}
-	if s.Interactive && cli.IsTerminal(s.Env.Stdout) && editor.Supported() {
+	if h.Interactive && cli.IsTerminal(h.Env.Stdout) && editor.Supported() {
 		if err := p.openEditor(); err != nil {
 			return err
 		}
-		defer p.editor.Close()
+		defer p.Editor.Close()
 	}
-	if s.Interactive && lessons == nil {
+	if h.Interactive && lessons == nil {
 		p.welcome()
 	}
 	for {
-		err := p.next()
-		if errors.Is(err, errQuit) {
-			return nil
-		}
-		if err != nil {
+		if err := p.next(); err != nil {
 			return err
 		}
 	}
-}
-
-func (p *prompt) hasGlobal(name string) bool {
-	return p.Lua().L.G.Global.RawGetString(name) != lua.LNil
 }
 
 func (p *prompt) welcome() {
 	p.Notef("%s. Type Lua, or :help. Tab completes, and Ctrl-D leaves.", cli.Version)
 	if w, ok := p.World("w"); ok {
-		p.introduce(w)
+		p.introduce()
 		if !w.Done() {
 			p.Notef(`Try :run, or :step 40 and then w:why().`)
 		}
@@ -78,8 +70,8 @@ func (p *prompt) welcome() {
 }
 
 // introduce says in a line what w is.
-func (p *prompt) introduce(w *sim.World) {
-	summary, _, _ := strings.Cut(p.Lua().Format(p.Lua().Wrap(w)), "\n")
+func (p *prompt) introduce() {
+	summary, _, _ := strings.Cut(p.Lua().Format(p.Global("w")), "\n")
 	p.Notef("w = %s", summary)
 }
 
@@ -101,7 +93,7 @@ func (p *prompt) next() error {
 	}
 	p.Meter.Reset()
 	err = p.enter(entry)
-	if errors.Is(err, errQuit) || cli.IsExit(err) {
+	if cli.IsExit(err) {
 		return err
 	}
 	if err := p.Out.Flush(); err != nil {
@@ -117,6 +109,7 @@ func (p *prompt) next() error {
 
 // enter runs a whole entry: a command, or Lua, whose values it prints.
 func (p *prompt) enter(entry string) error {
+	defer p.Changed()
 	return cli.Protect(func() error {
 		if isCommand(entry) {
 			return p.runCommand(entry)
@@ -127,7 +120,6 @@ func (p *prompt) enter(entry string) error {
 
 func (p *prompt) evaluate(source string) error {
 	values, err := p.Journal().Enter(source)
-	p.Changed()
 	if len(values) == 0 {
 		return err
 	}
@@ -142,4 +134,77 @@ func (p *prompt) evaluate(source string) error {
 		p.Notef("Commands start with a colon, as in %s.", command)
 	}
 	return err
+}
+
+func (p *prompt) openEditor() (err error) {
+	p.Editor, err = editor.Open(p.Env.Stdout, p.completeFromEditor, p.Meter.Interrupt)
+	if err != nil {
+		return fmt.Errorf("cannot use the terminal: %w", err)
+	}
+	p.history = history{path: historyPath(p.Env.Getenv)}
+	for _, entry := range p.history.load() {
+		p.Editor.Remember(entry)
+	}
+	return nil
+}
+
+// readEntry reads a command, or lines of Lua until they are whole. With an error it returns those so far.
+func (p *prompt) readEntry() (string, error) {
+	line, err := p.readLine("> ", p.offerLesson())
+	if err == nil && isCommand(line) {
+		return line, nil
+	}
+	var draft journal.Draft
+	for err == nil {
+		p.Meter.Reset()
+		if unfinished := p.Journal().Extend(&draft, line); !unfinished {
+			break
+		}
+		line, err = p.readLine(">> ", "")
+	}
+	return draft.String(), err
+}
+
+// readLine reads a line, and serves the watcher and the page meanwhile.
+func (p *prompt) readLine(label, suggestion string) (line string, err error) {
+	p.Meter.Reset()
+	p.AwaitsEntry = true
+	defer func() { p.AwaitsEntry = false }()
+	p.Out.EndLine()
+	if p.Editor != nil {
+		line, err = p.Editor.Read(label, suggestion, p.Wait)
+	} else {
+		line, err = p.readPlainLine(label, suggestion)
+	}
+	if p.Interactive && cli.IsStop(err) {
+		p.Out.EndLine()
+		return "", editor.ErrCleared
+	}
+	if p.Editor != nil && errors.Is(err, io.EOF) {
+		fmt.Fprintln(p.Out)
+	}
+	return line, err
+}
+
+func (p *prompt) readPlainLine(label, suggestion string) (string, error) {
+	if p.Interactive {
+		fmt.Fprint(p.Err, label, suggestion)
+	}
+	line := []byte(suggestion)
+	for len(line) <= sandbox.MaxSource {
+		part, more, err := p.In.ReadLine()
+		line = append(line, part...)
+		if err != nil || !more {
+			return strings.TrimPrefix(string(line), "\ufeff"), err
+		}
+	}
+	return "", fmt.Errorf("a line of input is over the limit of %d MiB", sandbox.MaxSource>>20)
+}
+
+func (p *prompt) remember(entry string) {
+	entry = strings.TrimRight(entry, " \t\n")
+	if p.Editor != nil && entry != "" {
+		p.Editor.Remember(entry)
+		p.history.add(entry)
+	}
 }

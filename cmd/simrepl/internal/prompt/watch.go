@@ -8,8 +8,6 @@ import (
 	"os"
 	"slices"
 	"time"
-
-	"simrepl/luabind"
 )
 
 // A file is run once it has looked the same twice, since an editor may save in pieces.
@@ -38,8 +36,7 @@ func (p *prompt) watch(args []string) error {
 func (p *prompt) startWatching(path string) error {
 	absolute := p.Files.Abs(path)
 	version, _ := os.Stat(absolute) // OpenScript words the error better
-	script, err := p.OpenScript(path)
-	if err != nil {
+	if _, err := p.OpenScript(path); err != nil {
 		return err
 	}
 	if stop := p.watches[absolute]; stop != nil {
@@ -49,16 +46,14 @@ func (p *prompt) startWatching(path string) error {
 	p.watches[absolute] = stop
 	go poll(ctx, absolute, version, func() {
 		// This fails only when the watch or the prompt has ended.
-		_ = p.Do(ctx, func() {
-			if ctx.Err() == nil {
-				p.runAgain(path)
+		_ = p.Request(ctx, func() {
+			if ctx.Err() == nil && p.attempt(path) {
+				p.Notef("Ran %s again.", path)
 			}
 		})
 	})
 	p.Notef("Watching %s: it runs now, and at each save.", path)
-	if err := p.attempt(script); err != nil {
-		p.reportFailedSave(path, err)
-	}
+	p.attempt(path)
 	return nil
 }
 
@@ -81,25 +76,16 @@ func sameVersion(a, b os.FileInfo) bool {
 	return a != nil && b != nil && os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }
 
-func (p *prompt) runAgain(path string) {
+// attempt runs a watched file, and reports whether it succeeded.
+func (p *prompt) attempt(path string) bool {
+	defer p.Changed()
 	script, err := p.OpenScript(path)
 	if err == nil {
-		err = p.attempt(script)
+		err = p.Journal().Attempt(script)
 	}
 	if err != nil {
-		p.reportFailedSave(path, err)
-		return
+		p.Report(err)
+		fmt.Fprintf(p.Err, "%s failed, so w and its rules are as they were. Mend it and save again.\n", path)
 	}
-	p.Notef("Ran %s again.", path)
-}
-
-func (p *prompt) attempt(script luabind.Script) error {
-	err := p.Journal().Attempt(script)
-	p.Changed()
-	return err
-}
-
-func (p *prompt) reportFailedSave(path string, err error) {
-	p.Report(err)
-	fmt.Fprintf(p.Err, "%s failed, so w and its rules are as they were. Mend it and save again.\n", path)
+	return err == nil
 }

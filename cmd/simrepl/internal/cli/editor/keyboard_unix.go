@@ -4,6 +4,7 @@ package editor
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/peterh/liner"
+	"golang.org/x/term"
 )
 
 const (
@@ -95,12 +97,18 @@ func (e *Editor) suspend() {
 
 // restoreOnSignal restores the terminal before a signal ends the process, until stop is called.
 func (e *Editor) restoreOnSignal() (stop func()) {
+	usual, _ := term.GetState(syscall.Stdout) // which is a terminal
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	go func() {
 		if received, ok := <-signals; ok {
 			e.mu.Lock() // for good, so that nothing makes the terminal raw again
-			e.setEditing(false)
+			if e.editing {
+				// Liner sets the mode too, without the lock, as a line starts and ends. Take its descriptor away.
+				_ = syscall.Close(syscall.Stdin)
+				fmt.Fprint(e.screen, unmarkPastes)
+				_ = term.Restore(syscall.Stdout, usual) // as in setEditing
+			}
 			os.Exit(128 + int(received.(syscall.Signal)))
 		}
 	}()

@@ -3,15 +3,20 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"simrepl/luabind"
+	"simrepl/luabind/journal"
 	"simrepl/scripts"
 	"simrepl/sim"
 	"simrepl/sim/param"
+	"simrepl/sim/spell"
 )
 
 // GameFlags holds --wording, --set and --rules.
@@ -112,34 +117,84 @@ func (v *Variant) Apply(h *Host, w *sim.World) error {
 		if err := w.SetWording(v.Game.Wordings[v.Wording]); err != nil {
 			return err
 		}
+		if h.Prompts {
+			h.Journal().RecordWording(w.Game(), v.Wording)
+		}
 	}
-	if err := v.setValues(w); err != nil {
+	if err := v.setValues(h, w); err != nil || len(v.Rules) == 0 {
 		return err
-	}
-	if len(v.Rules) == 0 {
-		return nil
 	}
 	output := w.Output // which Wrap points at Lua's
 	wrapped := h.Lua().Wrap(w)
 	w.Output = output
-	globals := h.Lua().L.G.Global
-	globals.RawSetString("w", wrapped)
+	h.Lua().L.G.Global.RawSetString("w", wrapped)
 	for _, script := range v.Rules {
-		if _, err := h.Lua().RunScript(script); err != nil {
+		if _, err := h.RunScript(script, journal.Arguments{}); err != nil {
 			return err
 		}
-		if globals.RawGetString("w") != wrapped {
+		if h.Global("w") != wrapped {
 			return fmt.Errorf("%s: assigns to w; a rules file must change the world that it is given", script.Name)
 		}
 	}
-	return v.setValues(w)
+	return v.setValues(h, w)
 }
 
-func (v *Variant) setValues(w *sim.World) error {
+func (v *Variant) setValues(h *Host, w *sim.World) error {
 	for _, value := range v.Values {
 		if err := w.SetRule(value.Rule, value.Value); err != nil {
 			return err
 		}
+		if h.Prompts {
+			h.Journal().RecordRule("w", value.Rule, value.Value)
+		}
 	}
 	return nil
+}
+
+// Game returns the game with the given name, or a usage error.
+func (h *Host) Game(name string) (scripts.Game, error) {
+	game, ok := h.Env.Games.Named(name)
+	if !ok {
+		return game, Usagef("unknown game %q%s", name, spell.Hint(name, h.Env.Games.Names()))
+	}
+	return game, nil
+}
+
+// IsDataFile reports whether a path is named as a game's files are.
+func IsDataFile(path string) bool {
+	return slices.Contains([]string{".txt", ".csv", ".tsv"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// Load returns a world with the bodies of files that the user named. It prints
+// nothing until its Output is set. The wrong number of files is a usage error.
+func (h *Host) Load(game *sim.Game, paths []string) (*sim.World, error) {
+	if err := game.CheckFileCount(len(paths)); err != nil {
+		return nil, usageError{err}
+	}
+	return game.Load(h.Meter, h.Open, paths...)
+}
+
+// LoadOrSample is Load, but with no paths the sample takes the place of the game's files.
+func (h *Host) LoadOrSample(game scripts.Game, paths []string) (*sim.World, error) {
+	if len(paths) == 0 && len(game.Files) > 0 {
+		return game.Sample(h.Meter)
+	}
+	return h.Load(game.Game, paths)
+}
+
+// AskForFiles asks on out for the names of a game's files, as its handout does.
+func (h *Host) AskForFiles(game *sim.Game, out io.Writer) (paths []string, err error) {
+	for _, file := range game.Files {
+		path, err := h.ask(out, file.Prompt)
+		if stop := h.Meter.Err(); stop != nil {
+			return nil, stop
+		}
+		if err != nil || path == "" {
+			const advice = "try the built-in files with --sample"
+			return nil, fmt.Errorf("no name was given for the %s file (%s)", file.Format.Name, advice)
+		}
+		fmt.Fprint(out, file.AfterPrompt)
+		paths = append(paths, path)
+	}
+	return paths, nil
 }

@@ -20,22 +20,18 @@ var ErrCleared = liner.ErrPromptAborted
 // Supported reports whether the kind of terminal allows editing.
 func Supported() bool { return liner.TerminalSupported() }
 
-// Options configures an Editor.
-type Options struct {
-	Screen io.Writer // the terminal, which must be the process's standard output
-	// Complete returns the texts that could replace line[start:]. It is called on another goroutine.
-	Complete func(line string) (start int, candidates []string)
-	// Interrupt is called, on another goroutine, when Ctrl-C clears a line.
-	Interrupt func()
-}
+// A Completer returns the texts that could replace line[start:].
+type Completer func(line string) (start int, candidates []string)
 
 // An Editor leaves the terminal in its usual mode except while a line is being
 // read, so that Ctrl-C and Ctrl-Z reach running code as they always do.
 type Editor struct {
-	options Options
-	state   *liner.State
-	keys    keyboard
-	reading *reading // started, and not yet returned by Read
+	screen    io.Writer
+	completer Completer
+	interrupt func()
+	state     *liner.State
+	keys      keyboard
+	reading   *reading // started, and not yet returned by Read
 
 	mu           sync.Mutex // guards the terminal's mode and what follows
 	usual, raw   liner.ModeApplier
@@ -52,9 +48,13 @@ type reading struct {
 	err  error
 }
 
-// Open returns an Editor, which must be closed.
-func Open(options Options) (*Editor, error) {
-	e := &Editor{options: options}
+// Open returns an Editor, which must be closed. The screen must be the process's
+// standard output. On another goroutine, the editor calls completer at Tab, and
+// interrupt when Ctrl-C clears a line.
+func Open(screen io.Writer, completer Completer, interrupt func()) (*Editor, error) {
+	e := &Editor{screen: screen, completer: completer, interrupt: interrupt}
+	e.mu.Lock() // a signal must wait until the terminal is as it was
+	defer e.mu.Unlock()
 	var err error
 	e.usual, err = liner.TerminalMode()
 	if err != nil {
@@ -97,9 +97,9 @@ func (e *Editor) setEditing(on bool) {
 	e.hidden = false
 	if on {
 		_ = e.raw.ApplyMode()
-		fmt.Fprint(e.options.Screen, markPastes)
+		fmt.Fprint(e.screen, markPastes)
 	} else {
-		fmt.Fprint(e.options.Screen, unmarkPastes)
+		fmt.Fprint(e.screen, unmarkPastes)
 		_ = e.usual.ApplyMode()
 	}
 }
@@ -146,14 +146,14 @@ func (e *Editor) read(r *reading, prompt, text string) {
 	e.mu.Unlock()
 	defer func() {
 		if recover() != nil { // a fault in liner costs only the line
-			fmt.Fprintln(e.options.Screen)
+			fmt.Fprintln(e.screen)
 			r.err = ErrCleared
 		}
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		e.setEditing(false)
 		if errors.Is(r.err, ErrCleared) {
-			e.options.Interrupt()
+			e.interrupt()
 		}
 		close(r.done)
 	}()
@@ -174,7 +174,7 @@ func (e *Editor) Hide() {
 	defer e.mu.Unlock()
 	if e.editing && !e.hidden {
 		e.hidden = true
-		fmt.Fprint(e.options.Screen, eraseLine)
+		fmt.Fprint(e.screen, eraseLine)
 	}
 }
 
@@ -219,7 +219,7 @@ func (e *Editor) complete(line string, position int) (head string, candidates []
 	runes := []rune(line)
 	head = strings.ReplaceAll(string(runes[:position]), padding, "")
 	tail = string(runes[position:])
-	start, candidates := e.options.Complete(head)
+	start, candidates := e.completer(head)
 	last, _ := utf8.DecodeLastRuneInString(head)
 	if len(candidates) == 0 && (head == "" || unicode.IsSpace(last)) {
 		return head, []string{shownTab}, tail
