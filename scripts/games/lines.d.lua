@@ -4,11 +4,11 @@
 
 ---@class Lines
 ---@field patterns LinePattern[] the first that matches a line decides
----@field whereabouts string? how a moving body is told: {position}, {velocity} and its fields, such as {name}
+---@field whereabouts string? how a moving body is told: $position, $velocity and its fields, such as $name
 ---@field title string? words that come before a body's name, in a line that may name other bodies after it
 ---@field zero string? words that stand for the number 0 in an ending
 ---@field detail_rules table<string, string>? by kind of event, the rule that gives the numbers of its later lines
----@field rule_texts table<string, string>? what a rule does, in place of its description; {RULE} is a value rule
+---@field rule_texts table<string, string>? what a rule does, in place of its description; $RULE is a value rule
 
 ---@alias LineRole
 ---| "event" # the first line of an event of `kind`

@@ -21,5 +21,5 @@ return {
     {role = "place", label = "body"},
   },
   detail_rules = {pop = "deflect"},
-  rule_texts = {deflect = "multiplies dx by {pop_dx_factor} and dy by {pop_dy_factor}"},
+  rule_texts = {deflect = "multiplies dx by $pop_dx_factor and dy by $pop_dy_factor"},
 }

@@ -27,7 +27,7 @@ return {
     {role = "entry", of = "board", label = "obstacles", words = {"obstacle"}, all_numbers = true},
     {role = "entry", of = "board", label = "exits", words = {"right", "down"}, names = 4},
   },
-  whereabouts = "Rick of {name} is in {board} board at {position} with speed {velocity}",
+  whereabouts = "Rick of $name is in $board board at $position with speed $velocity",
   title = "rick of",
   detail_rules = {crash = "bounce", clash = "send_home", portal = "move"},
 }

@@ -50,15 +50,18 @@ type inventor struct {
 // newInventor runs invent.lua in r.
 func newInventor(lab *misread.Lab, r *luabind.Runtime, script luabind.Script, seed uint64) (*inventor, error) {
 	r.Random = generator{rand.NewPCG(seed, 1)}
-	fill, err := misread.Evaluate(r, script)
-	if err != nil {
-		return nil, err
+	in := &inventor{lab: lab, lua: r}
+	err := misread.Evaluate(r, script, func(fill lua.LValue) error {
+		in.fill = fill
+		if fill.Type() != lua.LTFunction {
+			return fmt.Errorf("returns %s, want function(w)", sandbox.TypeName(fill))
+		}
+		return nil
+	})
+	if err == nil {
+		in.empty, err = emptyWorld(lab)
 	}
-	if fill.Type() != lua.LTFunction {
-		return nil, fmt.Errorf("%s: returns %s, want function(w)", script.Name, sandbox.TypeName(fill))
-	}
-	empty, err := emptyWorld(lab)
-	return &inventor{lab: lab, lua: r, fill: fill, empty: empty}, err
+	return in, err
 }
 
 // A generator is behind an inventor's math.random.

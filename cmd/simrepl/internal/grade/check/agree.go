@@ -1,20 +1,39 @@
 package check
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"simrepl/sim"
 )
 
+// A difference is a line of the student's and the run's line that it differs from. One of them may be nil.
+type difference struct {
+	got, want *line
+	time      int
+}
+
+// record returns the record that the difference is in: the run's, if it has one there.
+func (d *difference) record() *record { return cmp.Or(d.want, d.got).owner }
+
 // A matcher decides whether the student's lines say what a run's do.
 type matcher struct {
-	w            *sim.World // the run, just after the lines in question
-	lostFraction bool       // some number agreed only by lacking the other's fraction
+	w            *sim.World  // the run, just after the lines in question
+	lostFraction *difference // the first lines that agreed only because one lacks a fraction
+}
+
+func (m *matcher) differ(got, want *line) *difference {
+	d := &difference{got: got, want: want, time: m.w.Time()}
+	if time := d.record().time; time != noTime {
+		d.time = time
+	}
+	return d
 }
 
 const slack = 1e-9
 
+// numbersAgree compares numbers to the decimals that both have, unless one has none.
 func (m *matcher) numbersAgree(got, want number) bool {
 	gap := math.Abs(got.value - want.value)
 	unit := math.Pow10(-min(got.decimals, want.decimals))
@@ -22,11 +41,7 @@ func (m *matcher) numbersAgree(got, want number) bool {
 	case gap <= slack*max(1, math.Abs(want.value)/1000):
 		return true
 	case got.decimals == 0 || want.decimals == 0:
-		if !m.agreesWithoutFraction(got, want) {
-			return false
-		}
-		m.lostFraction = true
-		return true
+		return false
 	case got.decimals != want.decimals:
 		return gap <= unit/2+slack
 	}
@@ -35,14 +50,14 @@ func (m *matcher) numbersAgree(got, want number) bool {
 	return math.Abs(gap-unit) < slack && m.occurs(func(x float64) bool { return math.Abs(x-halfway) < slack })
 }
 
-func (m *matcher) agreesWithoutFraction(got, want number) bool {
+// wholesAgree is numbersAgree that also lets a number be rounded or cut to a whole one.
+func (m *matcher) wholesAgree(got, want number) bool {
 	gap := math.Abs(got.value - want.value)
-	if want.decimals > 0 {
-		return gap <= 0.5 || got.value == math.Trunc(want.value)
+	if want.decimals == 0 && gap == 1 { // a sum a hair short of 1000 prints here as 1000, and by %d as 999
+		return m.occurs(func(x float64) bool { return math.Abs(x-want.value) < slack && math.Trunc(x) == got.value })
 	}
-	// A sum that falls a hair short of 1000 prints here as 1000, and by %d as 999.
-	fallsShort := func(x float64) bool { return math.Abs(x-want.value) < slack && math.Trunc(x) == got.value }
-	return gap == 1 && m.occurs(fallsShort)
+	isWhole := got.decimals == 0 && (gap <= 0.5 || got.value == math.Trunc(want.value))
+	return isWhole || m.numbersAgree(got, want)
 }
 
 // occurs reports whether some number of the run at present, before rounding, passes a test.
@@ -87,136 +102,109 @@ func within[T any](got, want []T, same func(got, want T) bool) bool {
 
 func sameName(a, b name) bool { return a == b }
 
-func (m *matcher) factsAgree(got, want facts) bool {
-	lostBefore := m.lostFraction
-	// With more names and fewer numbers, or the reverse, a name may stand where one of digits should.
-	nameForNumber := (len(got.names)-len(want.names))*(len(got.numbers)-len(want.numbers)) < 0
-	agree := within(got.names, want.names, sameName) &&
-		within(got.numbers, want.numbers, m.numbersAgree) &&
-		(!nameForNumber || within(got.mentions, want.mentions, sameName))
-	if !agree {
-		m.lostFraction = lostBefore
-	}
-	return agree
-}
-
-func (m *matcher) itemsAgree(got, want item) bool {
-	if got.label != want.label || want.allNumbers && len(got.numbers) != len(want.numbers) {
-		return false
-	}
-	return m.factsAgree(got.facts, want.facts)
-}
-
-// A mismatch is a line of the student's and the run's line that it differs from. Either may be nil.
-type mismatch struct{ got, want *line }
-
-// compareRecords returns where two records differ, or nil. It leaves out the lists of an ending.
-func (m *matcher) compareRecords(got, want *record) *mismatch {
-	heads := &mismatch{got: got.head(), want: want.head()}
-	if !m.headsAgree(got, want) {
-		return heads
-	}
-	unpaired := slices.Clone(got.lines[1:])
-	for _, wanted := range want.lines[1:] {
-		at := counterpart(unpaired, wanted)
-		if at < 0 {
-			continue
-		}
-		if timesDiffer(unpaired[at].time, wanted.time) || !m.itemsAgree(unpaired[at], wanted) {
-			return &mismatch{got: unpaired[at].line, want: wanted.line}
-		}
-		unpaired = slices.Delete(unpaired, at, at+1)
-	}
-	// One of the two may give the details in its first line.
-	nonePaired := len(unpaired) == len(got.lines)-1
-	laidOutOtherwise := len(got.lines) != len(want.lines) && len(heads.got.numbers) != len(heads.want.numbers)
-	if nonePaired && laidOutOtherwise && !within(got.numbers(), want.numbers(), m.numbersAgree) {
-		return heads
-	}
-	return nil
-}
-
-func (m *matcher) headsAgree(got, want *record) bool {
-	switch {
-	case timesDiffer(got.time, want.time):
-		return false
-	case got.kind != "" && got.kind != want.kind:
-		return false
-	case got.kind == "" && !sameCounts(got.head(), want.head()):
-		return false
-	case got.outcome != "" && want.outcome != "" && got.outcome != want.outcome:
-		return false
-	}
-	return m.factsAgree(got.head().facts, want.head().facts)
-}
-
 // sameCounts reports whether two lines have as many names and numbers.
 func sameCounts(a, b *line) bool {
 	return len(a.names) == len(b.names) && len(a.numbers) == len(b.numbers)
 }
 
-// counterpart returns the position of the detail that stands for the wanted one, or -1.
-func counterpart(details []item, wanted item) int {
-	sameLabel := func(d item) bool { return d.label == wanted.label }
-	at := slices.IndexFunc(details, func(d item) bool { return sameLabel(d) && len(d.numbers) == len(wanted.numbers) })
-	if at >= 0 {
-		return at
+func (m *matcher) linesAgree(got, want *line) bool {
+	// With more names and fewer numbers, or the reverse, a name may stand where one of digits should.
+	nameForNumber := (len(got.names)-len(want.names))*(len(got.numbers)-len(want.numbers)) < 0
+	switch {
+	case got.group != want.group, timesDiffer(got.time, want.time), !within(got.names, want.names, sameName),
+		nameForNumber && !within(got.mentions, want.mentions, sameName),
+		want.pattern.AllNumbers && len(got.numbers) != len(want.numbers):
+		return false
+	case within(got.numbers, want.numbers, m.numbersAgree):
+		return true
+	case !within(got.numbers, want.numbers, m.wholesAgree):
+		return false
 	}
-	return slices.IndexFunc(details, sameLabel)
+	m.lostFraction = cmp.Or(m.lostFraction, m.differ(got, want))
+	return true
 }
 
-// numbers returns those of all the record's lines.
-func (r *record) numbers() []number {
-	var numbers []number
-	for _, l := range r.lines {
+func (m *matcher) headsAgree(got, want *record) bool {
+	sameKind := got.kind == want.kind || got.kind == "" && sameCounts(got.line, want.line)
+	gotOutcome, wantOutcome := got.pattern.Label, want.pattern.Label
+	otherOutcome := gotOutcome != "" && wantOutcome != "" && gotOutcome != wantOutcome
+	return sameKind && !otherOutcome && m.linesAgree(got.line, want.line)
+}
+
+// compareEvents returns where two events differ, or nil. It leaves out the lists of an ending.
+func (m *matcher) compareEvents(got, want *record) *difference {
+	if !m.headsAgree(got, want) {
+		return m.differ(got.line, want.line)
+	}
+	if want.kind == finishKind {
+		return nil
+	}
+	unpaired := slices.Clone(got.items)
+	for _, wanted := range want.items {
+		at := closestIn(unpaired, wanted, func(l *line) bool { return len(l.numbers) == len(wanted.numbers) })
+		if at < 0 {
+			continue
+		}
+		if !m.linesAgree(unpaired[at], wanted) {
+			return m.differ(unpaired[at], wanted)
+		}
+		unpaired = slices.Delete(unpaired, at, at+1)
+	}
+	// One of the two may give the details in its first line.
+	nonePaired := len(unpaired) == len(got.items)
+	laidOutOtherwise := len(got.items) != len(want.items) && len(got.numbers) != len(want.numbers)
+	if nonePaired && laidOutOtherwise && !within(got.allNumbers(), want.allNumbers(), m.wholesAgree) {
+		return m.differ(got.line, want.line)
+	}
+	return nil
+}
+
+// closestIn returns the position of the first line of wanted's group that is alike, or else of any in it, or -1.
+func closestIn(lines []*line, wanted *line, alike func(*line) bool) int {
+	inGroup := func(l *line) bool { return l.group == wanted.group }
+	if at := slices.IndexFunc(lines, func(l *line) bool { return inGroup(l) && alike(l) }); at >= 0 {
+		return at
+	}
+	return slices.IndexFunc(lines, inGroup)
+}
+
+func (r *record) allNumbers() []number {
+	numbers := slices.Clone(r.numbers)
+	for _, l := range r.items {
 		numbers = append(numbers, l.numbers...)
 	}
 	return numbers
 }
 
 // unmatched returns the items of two lists, in any order, that the other lacks.
-func (m *matcher) unmatched(got, want []item) (extra, missing []item) {
+func (m *matcher) unmatched(got, want []*line) (extra, missing []*line) {
 	const enough = 100 // to find the first, and the search for each is long
 	extra = slices.Clone(got)
-	for _, wanted := range want {
-		switch at := slices.IndexFunc(extra, func(i item) bool { return m.itemsAgree(i, wanted) }); at {
+	for i := 0; i < len(want) && len(missing) <= enough; i++ {
+		switch at := slices.IndexFunc(extra, func(l *line) bool { return m.linesAgree(l, want[i]) }); at {
 		case -1:
-			missing = append(missing, wanted)
+			missing = append(missing, want[i])
 		case 0: // the usual case, in constant time
 			extra = extra[1:]
 		default:
 			extra = slices.Delete(extra, at, at+1)
 		}
-		if len(missing) > enough {
-			break
-		}
 	}
 	return extra, missing
 }
 
-// firstMismatch pairs the first missing item with the extra one that most likely stands for it.
-func firstMismatch(extra, missing []item) *mismatch {
+// firstDifference pairs the first missing item with the extra one that most likely stands for it.
+func (m *matcher) firstDifference(extra, missing []*line) *difference {
 	switch {
 	case len(missing) == 0 && len(extra) == 0:
 		return nil
 	case len(missing) == 0:
-		return &mismatch{got: extra[0].line}
+		return m.differ(extra[0], nil)
 	}
 	want := missing[0]
-	for _, got := range extra {
-		if got.label == want.label && len(got.names) > 0 && len(want.names) > 0 && got.names[0] == want.names[0] {
-			return &mismatch{got: got.line, want: want.line}
-		}
+	sameBody := func(got *line) bool { return len(got.names) > 0 && slices.Index(want.names, got.names[0]) == 0 }
+	if at := closestIn(extra, want, sameBody); at >= 0 {
+		return m.differ(extra[at], want)
 	}
-	return &mismatch{got: labelled(extra, want.label), want: want.line}
-}
-
-// labelled returns the line of the first item that has a label, or nil.
-func labelled(items []item, label string) *line {
-	for _, i := range items {
-		if i.label == label {
-			return i.line
-		}
-	}
-	return nil
+	return m.differ(nil, want)
 }

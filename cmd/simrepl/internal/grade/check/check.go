@@ -8,6 +8,7 @@ package check
 
 import (
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -21,16 +22,17 @@ type checker struct {
 	bodies *sim.World
 	output *output
 
-	reader *reader
-	right  *transcript // in the wording that is closest to the output's
+	right   *transcript // in the wording that is closest to the output's
+	reader  *reader
+	student *student
 }
 
 // A transcript is the right output in one wording.
 type transcript struct {
-	wording string
-	rows    []row
-	world   *sim.World // at the end of the run
-	spent   int64      // instructions
+	wording   string
+	rows      []row
+	world     *sim.World // at the end of the run
+	allowance int64      // of instructions, for a misreading
 }
 
 // diagnose chooses the transcript that is right for the output, and compares the two.
@@ -39,40 +41,40 @@ func (c *checker) diagnose() (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, t := range transcripts {
-		if slices.EqualFunc(c.output.rows, t.rows, sameText) {
-			c.right = t
-			return matched(c.output), nil
+	for _, c.right = range transcripts {
+		if !slices.EqualFunc(c.output.rows, c.right.rows, sameText) {
+			continue
 		}
+		if c.output.traceback != "" {
+			return newReport(Wording, "the results and their wording are right, but the program then failed"), nil
+		}
+		return newReport(Match, "matches the right output"), nil
 	}
 
 	c.reader, err = newReader(c.lab, transcripts[0].world)
 	if err != nil {
 		return nil, err
 	}
-	for _, t := range transcripts {
-		if next, ok := c.output.stopsShortOf(t); ok {
-			c.right = t
-			return c.incomplete(c.reader.scan(next)), nil
+	for _, c.right = range transcripts {
+		if rest := c.output.restOf(c.right); len(rest) > 0 {
+			return c.incomplete(newRecord("", c.reader.scan(rest[0])).line), nil
 		}
 	}
 
 	c.right = c.reader.closest(c.output, transcripts)
-	student, err := c.readStudent()
-	if err != nil {
+	if err := c.readStudent(); err != nil {
 		return nil, err
 	}
-	return c.compareResults(student)
+	return c.compareResults()
 }
 
 // transcribe returns the right output in each wording that would pass, the default one first.
-func (c *checker) transcribe() ([]*transcript, error) {
+func (c *checker) transcribe() (transcripts []*transcript, err error) {
 	wordings := []string{c.lab.Wording}
 	if c.lab.Wording == "" {
 		isDefault := func(name string) bool { return name == sim.DefaultWording }
 		wordings = append([]string{sim.DefaultWording}, slices.DeleteFunc(c.lab.Game.WordingNames(), isDefault)...)
 	}
-	var transcripts []*transcript
 	for _, wording := range wordings {
 		var text strings.Builder
 		keep := func(_ *sim.World, printed []byte) bool {
@@ -86,79 +88,95 @@ func (c *checker) transcribe() ([]*transcript, error) {
 		if !w.Done() {
 			return nil, fmt.Errorf("the right output is over the limit of %d MiB for a check", maxOutput>>20)
 		}
-		rows := newOutput(text.String()).rows
-		transcripts = append(transcripts, &transcript{wording: wording, rows: rows, world: w, spent: spent})
+		transcripts = append(transcripts, &transcript{
+			wording: wording, rows: newOutput(text.String()).rows, world: w, allowance: misread.Allowance(spent),
+		})
 	}
 	return transcripts, nil
 }
 
-func (c *checker) readStudent() (*student, error) {
-	if err := c.learnWording(); err != nil {
-		return nil, err
-	}
-	d, err := c.reader.readOutput(c.output, c.bodies.Meter)
-	if err != nil {
-		return nil, err
-	}
-	if len(d.used) == 0 && d.lastTime == 0 && c.output.traceback == "" {
-		return nil, unreadable("no line looks like output of " + c.lab.Game.Name +
-			" for these files (is it the right file, and the right game?)")
-	}
-	d.drop(func(kind string) bool {
-		p := c.right.world.Wording()[kind]
-		return p != nil && p.Func == nil && p.Template == "" // the wording hides it
+// runWith runs the game with some misreadings, in the wording of the right transcript.
+func (c *checker) runWith(misreadings []*misread.Misreading, watch misread.Watch) (*sim.World, int64, error) {
+	return c.lab.Run(misread.Trial{
+		Bodies: c.bodies, Wording: c.right.wording, Misreadings: misreadings, Allowance: c.right.allowance, Watch: watch,
 	})
-	return newStudent(c.reader, d), nil
 }
 
-func (c *checker) compareResults(student *student) (*Report, error) {
-	trial := misread.Trial{Bodies: c.bodies, Wording: c.right.wording}
-	right, err := compareRight(c.lab, trial, student)
-	if err != nil {
+func (c *checker) readStudent() error {
+	if err := c.learnWording(); err != nil {
+		return err
+	}
+	d := c.reader.read(c.output.rows, func(r row) bool { return c.bodies.Meter.Spend(len(r.text)) != nil })
+	if err := c.lab.Stopped(); err != nil {
+		return err
+	}
+	if len(d.used)+len(d.unsure) == 0 && c.output.traceback == "" {
+		return unreadable("no line looks like output of " + c.lab.Game.Name +
+			" for these files (is it the right file, and the right game?)")
+	}
+	wording := c.right.world.Wording()
+	d.events = slices.DeleteFunc(d.events, func(r *record) bool {
+		p := wording[r.kind]
+		return p != nil && p.Func == nil && p.Template == "" // the wording hides it
+	})
+	c.student = newStudent(c.reader, d)
+	return nil
+}
+
+func (c *checker) compareResults() (*Report, error) {
+	right := &comparison{student: c.student, patient: true}
+	if _, _, err := c.runWith(nil, right.watch); err != nil {
 		return nil, err
 	}
-	trial.Allowance = misread.Allowance(c.right.spent)
-	s := &search{lab: c.lab, trial: trial, student: student}
-	if right.wrong != nil || right.lostFraction {
+	s := &search{checker: c, seed: maphash.MakeSeed()}
+	if right.wrong != nil || right.lostFraction != nil {
 		if err := s.run(right.wrong != nil); err != nil {
 			return nil, err
 		}
 	}
-
-	first := right.wrong
-	// 510 passes for 510.2, unless a misreading gives exactly 510.
-	if lost := right.firstLostFraction; lost != nil && lost.want != nil && len(s.exact) > 0 {
-		first = lost
-	}
+	best := s.best()
 	switch {
-	case first != nil:
-		return c.wrongResult(first, s), nil
+	case right.lostFraction != nil && len(best) > 0 && !best[0].rounded:
+		return s.wrongResult(right.lostFraction), nil // 510 passes for 510.2, unless a misreading gives exactly 510
+	case right.wrong != nil:
+		return s.wrongResult(right.wrong), nil
 	case right.cutOff != nil:
 		return c.incomplete(right.cutOff.want), nil
 	}
-	return misworded(c.reader.compareText(c.output.rows, c.right.rows, student.used)), nil
+	verdict, d := c.reader.compareText(c.output.rows, c.right.rows)
+	report := newReport(verdict, "the results are right, but the "+string(verdict)+" differs")
+	report.Difference = d
+	return report, nil
 }
 
-// compareRight compares the right run with the student's. If the student has a
-// line where the run has none, it goes on to the run's next event, to show that.
-func compareRight(lab *misread.Lab, trial misread.Trial, student *student) (*comparison, error) {
-	c := &comparison{student: student}
-	trial.Watch = func(w *sim.World, printed []byte) bool {
-		if c.outcome() == nil && c.watch(w, printed) {
-			return true
-		}
-		d := c.outcome()
-		if d.want != nil || d.part != inEvents {
-			return false
-		}
-		events := student.readStep(printed).events()
-		if len(events) == 0 || slices.Contains(events, c.lastEvent) {
-			return true
-		}
-		d.event = events[0]
-		d.want = d.event.head()
-		return false
+// incomplete reports an output that stops early. Next is the line that it should go on with.
+func (c *checker) incomplete(next *line) *Report {
+	r := newReport(Incomplete, "stops before any result")
+	if rows := c.output.rows; len(rows) > 0 {
+		last := rows[len(rows)-1].number
+		r.Summary = fmt.Sprintf("the results are right as far as they go, but the output stops early, at line %d", last)
 	}
-	_, _, err := lab.Run(trial)
-	return c, err
+	r.CutOff = true
+	r.Difference = newDifference(nil, next, "")
+	if next.time != noTime && next.owner.kind != rosterKind {
+		r.Difference.Why = c.why(&difference{want: next})
+	}
+	return r
+}
+
+func (s *search) wrongResult(d *difference) *Report {
+	r := newReport(Result, fmt.Sprintf("wrong result, first at time %d", d.time))
+	if d.record().kind == rosterKind {
+		r.Summary = "wrong result, first in the list before time 0"
+	}
+	r.Difference = newDifference(d.got, d.want, s.why(d))
+	r.Difference.Time = &d.time
+	r.Untried = s.untried
+	r.Unfinished = s.unfinished
+	r.CutOff = !s.student.ended
+	for _, found := range s.best() {
+		r.Explanations = append(r.Explanations, found.misreadings)
+		r.CutOff = found.cutOff // the same for all of them
+	}
+	return r
 }

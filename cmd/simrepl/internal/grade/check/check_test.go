@@ -322,17 +322,18 @@ func FuzzOutput(f *testing.F) {
 				return err
 			}
 			c.right = transcripts[0]
-			c.output.stopsShortOf(c.right)
+			c.output.restOf(c.right)
 			student := h.read(lab, bodies, c.output)
 			c.reader = student.reader
-			right, err := compareRight(lab, misread.Trial{Bodies: bodies}, student)
+			right := &comparison{student: student, patient: true}
+			_, _, err = c.runWith(nil, right.watch)
 			if d := right.wrong; d != nil {
 				c.why(d)
 				if d.got == nil && d.want == nil {
 					t.Error("a difference with no line")
 				}
 			} else if !slices.EqualFunc(c.output.rows, c.right.rows, sameText) {
-				c.reader.compareText(c.output.rows, c.right.rows, student.used)
+				c.reader.compareText(c.output.rows, c.right.rows)
 			}
 			return err
 		})

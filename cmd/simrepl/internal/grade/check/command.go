@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -82,7 +83,16 @@ func (o *options) check(h *cli.Host, lab *misread.Lab, paths []string) (*Report,
 	if err != nil {
 		return nil, err
 	}
-	printed, err := o.readOutput(h)
+	var from io.Reader = h.In
+	if o.output != "-" {
+		file, err := h.Open(o.output)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		from = file
+	}
+	printed, err := readOutput(from)
 	if err != nil {
 		return nil, err
 	}
@@ -94,16 +104,4 @@ func (o *options) check(h *cli.Host, lab *misread.Lab, paths []string) (*Report,
 	report.Wording = c.right.wording
 	report.Traceback = printed.traceback
 	return report, nil
-}
-
-func (o *options) readOutput(h *cli.Host) (*output, error) {
-	if o.output == "-" {
-		return readOutput(h.In)
-	}
-	file, err := h.Open(o.output)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return readOutput(file)
 }

@@ -2,299 +2,207 @@ package check
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"simrepl/sim"
 )
 
-// A part is one of those of an output.
-type part int
-
-const (
-	inEvents part = iota
-	inRoster
-	inListing
-	inEnding
-)
-
-// A difference is where a run and the student's output diverge.
-type difference struct {
-	mismatch
-	part  part
-	time  int
-	event *record // the run's record, if it has got that far
-}
-
 // A student is the document of the output, with what all comparisons with it share.
 type student struct {
 	*document
 	reader *reader
-	kinds  map[string]bool      // of the records that it has
+	has    map[string]bool      // the kinds of its events, and the groups of its roster
 	steps  map[string]*document // by the text of a run's step, which most runs have in common
 }
 
 func newStudent(r *reader, d *document) *student {
-	s := &student{document: d, reader: r, kinds: map[string]bool{}, steps: map[string]*document{}}
-	for _, record := range d.records {
-		s.kinds[record.kind] = true
+	s := &student{document: d, reader: r, has: map[string]bool{}, steps: map[string]*document{}}
+	for _, event := range d.events {
+		s.has[event.kind] = true
+	}
+	for _, entry := range d.roster.items {
+		s.has[entry.group] = true
 	}
 	return s
 }
 
-// readStep reads what a step printed, less the sorts of print that the student leaves out.
+// readStep reads what a step printed, less the sorts of print and groups of the roster that the student leaves out.
 func (s *student) readStep(text []byte) *document {
 	d := s.steps[string(text)]
 	if d == nil {
-		d = s.reader.readRows(splitRows(string(text)))
-		d.drop(func(kind string) bool { return isPrint(kind) && !s.kinds[kind] })
+		d = s.reader.read(splitRows(string(text)), never)
+		d.events = slices.DeleteFunc(d.events, func(r *record) bool { return r.isPrint() && !s.has[r.kind] })
+		d.roster.items = slices.DeleteFunc(d.roster.items, func(l *line) bool { return !s.has[l.group] })
 		s.steps[string(text)] = d
 	}
 	return d
+}
+
+// goesOnAfter reports whether an output that has no more events shows that the program got past one.
+func (s *student) goesOnAfter(event *record) bool {
+	return s.ended && !event.isPrint() || len(s.listings) > 0 && s.listings[len(s.listings)-1].time > event.time
 }
 
 // A comparison holds a run against the student's output, step by step.
 type comparison struct {
 	matcher
 	student *student
+	patient bool // if the student has an event where the run has none, go on to the run's next, to show that
 
-	records, listings int // how many of the student's have agreed
-	unsure            int // how many of the unsure lines before the next record are passed
-	pastRoster        bool
-	lastEvent         *record // of the run
+	events, listings int // how many of the student's have agreed
+	unsure           int // how many of the unsure lines before the next event are passed
+	pastRoster       bool
 
-	// How the next listing compared with the state a step before its time.
-	earlyAgrees   bool
-	earlyMismatch *mismatch
-
-	wrong             *difference // the first wrong result
-	cutOff            *difference // the first result that is missing because the output stops
-	firstLostFraction *difference
+	wrong  *difference // the first wrong result
+	cutOff *difference // the first result that is missing because the output stops
 }
 
-// outcome returns the difference that ends the comparison, or nil.
-func (c *comparison) outcome() *difference { return cmp.Or(c.wrong, c.cutOff) }
+func (c *comparison) isOver() bool { return c.wrong != nil || c.cutOff != nil }
 
-// next returns the student's next record, which is empty at the end.
-func (c *comparison) next() *record { return c.student.records[c.records] }
+// next returns the student's next event, or nil.
+func (c *comparison) next() *record {
+	if c.events == len(c.student.events) {
+		return nil
+	}
+	return c.student.events[c.events]
+}
 
-func (c *comparison) noMoreRecords() bool { return c.next().kind == "" }
+// isInOrder reports whether a time is one that the student's clock had yet to pass.
+func (c *comparison) isInOrder(time int) bool {
+	return time != noTime && (c.events == 0 || time >= c.student.events[c.events-1].time)
+}
+
+// end ends the comparison with a wrong result, or with one that is only missing because the output stops.
+func (c *comparison) end(d *difference, outputStops bool) {
+	if outputStops && d.got == nil {
+		c.cutOff = d
+	} else {
+		c.wrong = d
+	}
+}
 
 // watch takes the next step of the run, and reports whether there is need of more.
 func (c *comparison) watch(w *sim.World, printed []byte) bool {
 	c.w = w
-	if !w.Started() {
-		c.compareListings()
-		return true
-	}
 	if len(printed) > 0 {
 		c.compareStep(c.student.readStep(printed))
 	}
-	c.pastRoster = true
-	if c.outcome() != nil {
-		return false
-	}
-
+	c.pastRoster = w.Started()
 	got := c.next()
-	overdue := w.Done() || c.isInOrder(got.time) && got.time < w.Time()
-	if !c.noMoreRecords() && overdue {
-		c.wrong = &difference{mismatch: mismatch{got: got.head()}, time: got.time}
-		return false
+	overdue := got != nil && (w.Done() || c.isInOrder(got.time) && got.time < w.Time())
+	switch {
+	case c.isOver():
+	case !overdue:
+		c.wrong = c.compareListings()
+	case w.Done() || !c.patient:
+		c.wrong = c.differ(got.line, nil)
 	}
-	c.compareListings()
-	allCompared := c.noMoreRecords() && c.listings == len(c.student.listings)
-	if allCompared && !w.Done() && w.Time() > c.student.lastTime {
-		c.cutOff = &difference{time: w.Time()}
-	}
-	return c.outcome() == nil
-}
-
-// isInOrder reports whether the time of the student's next record is one that its clock had yet to pass.
-func (c *comparison) isInOrder(time int) bool {
-	return time != noTime && (c.records == 0 || time >= c.student.records[c.records-1].time)
-}
-
-// agreed is told of lines that agree, and remembers the first that lacked a fraction.
-func (c *comparison) agreed(d difference) {
-	if c.lostFraction && c.firstLostFraction == nil {
-		c.firstLostFraction = &d
-	}
-}
-
-// end ends the comparison with a wrong result, or with one that is only missing because the output stops.
-func (c *comparison) end(d difference, outputStops bool) {
-	if outputStops {
-		c.cutOff = &d
-	} else {
-		c.wrong = &d
-	}
+	return !c.isOver()
 }
 
 func (c *comparison) compareStep(step *document) {
 	if !c.pastRoster {
-		c.compareRoster(step.roster)
+		extra, missing := c.unmatched(c.student.roster.items, step.roster.items)
+		if len(missing) > 0 { // extra lines are no results
+			c.end(c.firstDifference(extra, missing), len(c.student.events) == 0)
+		}
 	}
-	for _, want := range step.events() {
-		if c.outcome() == nil {
-			c.compareEvent(want)
+	for _, want := range step.events {
+		if !c.isOver() {
+			c.findEvent(want)
 		}
 	}
 }
 
-// compareRoster passes over the groups that the student leaves out whole, and over extra lines.
-func (c *comparison) compareRoster(roster []item) {
-	given := map[string]bool{}
-	for _, i := range c.student.roster {
-		given[i.label] = true
-	}
-	roster = slices.DeleteFunc(slices.Clone(roster), func(i item) bool { return !given[i.label] })
-	extra, missing := c.unmatched(c.student.roster, roster)
-	c.agreed(difference{part: inRoster})
-	if len(missing) > 0 {
-		d := difference{mismatch: *firstMismatch(extra, missing), part: inRoster}
-		c.end(d, d.got == nil && len(c.student.events()) == 0)
-	}
-}
-
-// compareEvent looks for an event of the run in the student's next record, and then in the unsure lines before it.
-func (c *comparison) compareEvent(want *record) {
-	c.lastEvent = want
+// findEvent looks for an event of the run in the student's next one, and then in the unsure lines before that.
+func (c *comparison) findEvent(want *record) {
 	got := c.next()
-	d := difference{mismatch: mismatch{want: want.head()}, time: max(want.time, 0), event: want}
-	if !c.noMoreRecords() {
-		m := c.compareRecords(got, want)
-		if m == nil {
-			c.records++
+	unsure := c.student.unsure
+	var d *difference
+	if got != nil {
+		unsure = got.unsure
+		d = c.compareEvents(got, want)
+		if d == nil {
+			c.events++
 			c.unsure = 0
-			d.mismatch = mismatch{got: got.lastLine(), want: want.lastLine()}
-			c.agreed(d)
-			if want.kind == finishKind {
-				c.compareEnding(got, want)
-			}
+			c.compareEnding(got, want)
 			return
 		}
-		d.mismatch = *m
 	}
 
-	gotIsCloser := got.kind == want.kind && got.time == want.time
-	for i, unsure := range got.unsure[c.unsure:] {
-		if unsure.time != want.time {
+	gotIsClosest := got != nil && got.kind == want.kind && got.time == want.time
+	for i, maybe := range unsure[c.unsure:] {
+		if maybe.time != want.time {
 			continue
 		}
-		m := c.compareRecords(unsure, want)
-		if m == nil {
+		other := c.compareEvents(maybe, want)
+		if other == nil {
 			c.unsure += i + 1
-			d.mismatch = mismatch{got: unsure.head(), want: want.head()}
-			c.agreed(d)
 			return
 		}
-		if !gotIsCloser && (unsure.kind == want.kind || len(unsure.lines) > 1) {
-			d.mismatch = *m
+		if !gotIsClosest && (maybe.kind == want.kind || len(maybe.items) > 0) {
+			d = other
 		}
 	}
 
+	d = cmp.Or(d, c.differ(nil, want.line))
 	if d.got != nil && c.isInOrder(d.got.time) {
 		d.time = min(d.time, d.got.time)
 	}
-	c.end(d, d.got == nil && !c.student.goesOnAfter(want))
+	c.end(d, !c.student.goesOnAfter(want))
 }
 
-// goesOnAfter reports whether an output that has no more records shows that the program got past an event.
-func (s *student) goesOnAfter(event *record) bool {
-	if s.ended && !isPrint(event.kind) {
-		return true
-	}
-	return len(s.listings) > 0 && s.listings[len(s.listings)-1].heading.time > event.time
-}
-
+// compareEnding compares the lists of two events, if they are endings and the wording has lists.
 func (c *comparison) compareEnding(got, want *record) {
-	if len(want.listed)+len(want.emptyLists) == 0 && !want.nobodyLeft {
-		return // this wording has no lists
-	}
-	extra, missing := c.unmatched(got.listed, want.listed)
-	d := difference{part: inEnding, time: max(want.time, 0), event: want}
-	c.agreed(d)
-	m := firstMismatch(extra, missing)
-	if m == nil {
+	if want.kind != finishKind || len(want.items)+len(want.emptyLists) == 0 && !want.pattern.NobodyLeft {
 		return
 	}
-	d.mismatch = *m
-	if d.got == nil {
-		d.got = labelled(got.emptyLists, missing[0].label)
+	extra, missing := c.unmatched(got.items, want.items)
+	d := c.firstDifference(extra, missing)
+	if d == nil {
+		return
 	}
-	if d.want == nil {
-		d.want = labelled(want.emptyLists, extra[0].label)
-	}
-	tail := want.listed[len(want.listed)-len(missing):]
-	lacksTheLast := len(extra) == 0 && d.got == nil && slices.Equal(missing, tail)
-	c.end(d, lacksTheLast && (len(got.emptyLists) == 0 || len(got.listed) == 0) && c.noMoreRecords())
+	list := cmp.Or(d.got, d.want).group
+	d.got = cmp.Or(d.got, got.emptyLists[list])
+	d.want = cmp.Or(d.want, want.emptyLists[list])
+	lacksTheLast := len(extra) == 0 && slices.Equal(missing, want.items[len(want.items)-len(missing):])
+	c.end(d, lacksTheLast && (len(got.emptyLists) == 0 || len(got.items) == 0) && c.next() == nil)
 }
 
-// compareListings compares the listings that are due with the bodies as they are.
-func (c *comparison) compareListings() {
+// compareListings compares the listings that are due with the bodies as they are, and returns the first difference.
+func (c *comparison) compareListings() *difference {
+	now := c.w.Time()
 	for _, l := range c.student.listings[c.listings:] {
-		time := l.heading.time
-		if l.mayBeEarly && time == c.w.Time()+1 {
-			c.earlyMismatch = c.compareListing(l)
-			c.earlyAgrees = c.earlyMismatch == nil
+		mayBeEarly := !hasStem(l.words, "end|after") // printed before the step of its time
+		switch {
+		case l.time == now+1 && mayBeEarly && c.compareListing(l) == nil:
+		case l.time > now && !c.w.Done():
+			return nil
+		case l.time != now:
+			return c.differ(l.line, nil)
+		default:
+			if d := c.compareListing(l); d != nil {
+				return d
+			}
 		}
-		if time > c.w.Time() && !c.w.Done() {
-			return
-		}
-		if d := c.listingDiffers(l); d != nil {
-			c.wrong = d
-			return
-		}
-		c.agreed(difference{mismatch: mismatch{got: l.heading}, part: inListing, time: time})
 		c.listings++
-		c.earlyAgrees = false
-		c.earlyMismatch = nil
 	}
+	return nil
 }
 
-// listingDiffers returns how a listing that is due differs from the nearer of the states that it may show, or nil.
-func (c *comparison) listingDiffers(l *listing) *difference {
-	if c.earlyAgrees {
-		return nil
-	}
-	time := l.heading.time
-	m := &mismatch{got: l.heading}
-	if time == c.w.Time() {
-		m = c.compareListing(l)
-	}
-	switch {
-	case m == nil:
-		return nil
-	case c.earlyMismatch != nil && c.earlyMismatch.gap() < m.gap():
-		return &difference{mismatch: *c.earlyMismatch, part: inListing, time: time - 1}
-	}
-	return &difference{mismatch: *m, part: inListing, time: time}
-}
-
-// compareListing compares a listing with the bodies as they are.
-func (c *comparison) compareListing(l *listing) *mismatch {
+func (c *comparison) compareListing(l *record) *difference {
 	reader := c.student.reader
-	var want []item
+	var want []*line
 	for b := range c.w.Moving() {
-		want = append(want, item{line: reader.scan(row{text: reader.whereabouts(b)})})
+		status := reader.scan(row{text: reader.whereabouts(b)})
+		status.owner = l
+		want = append(want, status)
 	}
 	extra, missing := c.unmatched(l.items, want)
-	outputStops := l == c.student.listings[len(c.student.listings)-1] && c.noMoreRecords()
+	outputStops := l == c.student.listings[len(c.student.listings)-1] && c.next() == nil
 	inUnknownWords := len(l.items) == 0
 	if len(extra) == 0 && (outputStops || inUnknownWords) {
 		return nil
 	}
-	return firstMismatch(extra, missing)
-}
-
-// gap returns how far apart the numbers of the two lines are.
-func (m *mismatch) gap() float64 {
-	if m.got == nil || m.want == nil {
-		return math.Inf(1)
-	}
-	sum := 0.0
-	for i := range min(len(m.got.numbers), len(m.want.numbers)) {
-		sum += math.Abs(m.got.numbers[i].value - m.want.numbers[i].value)
-	}
-	return sum
+	return c.firstDifference(extra, missing)
 }

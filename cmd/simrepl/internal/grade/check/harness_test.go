@@ -105,8 +105,8 @@ func (h *homework) output(wording string, names ...string) string {
 // differs returns an output's first wrong result in the first wording, without the search for a misreading.
 func (h *homework) differs(o *output) (d *difference) {
 	h.withLab(func(lab *misread.Lab, bodies *sim.World) error {
-		trial := misread.Trial{Bodies: bodies, Wording: lab.Game.WordingNames()[0]}
-		c, err := compareRight(lab, trial, h.read(lab, bodies, o))
+		c := &comparison{student: h.read(lab, bodies, o), patient: true}
+		_, _, err := lab.Run(misread.Trial{Bodies: bodies, Wording: lab.Game.WordingNames()[0], Watch: c.watch})
 		d = c.wrong
 		return err
 	})
@@ -119,8 +119,7 @@ func (h *homework) read(lab *misread.Lab, bodies *sim.World, o *output) *student
 	if err != nil {
 		h.Error(err)
 	}
-	d, _ := r.readOutput(o, bodies.Meter)
-	return newStudent(r, d)
+	return newStudent(r, r.read(o.rows, never))
 }
 
 // run checks an output, and returns all that the command prints.

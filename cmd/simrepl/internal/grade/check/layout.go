@@ -8,22 +8,21 @@ import (
 
 func sameText(a, b row) bool { return a.text == b.text }
 
-// stopsShortOf returns the row of the transcript at which the output stops, if it is right until then.
-func (o *output) stopsShortOf(t *transcript) (next row, ok bool) {
+// restOf returns the rows of a transcript from where the output stops, if it is right until then.
+func (o *output) restOf(t *transcript) []row {
 	n := len(o.rows)
 	if n > len(t.rows) {
-		return row{}, false
+		return nil
 	}
-	if o.unfinished && n > 0 {
-		rest, begun := strings.CutPrefix(t.rows[n-1].text, o.rows[n-1].text)
-		if begun && rest != "" { // it stops in the middle of a row
-			n--
+	if n > 0 && o.rows[n-1].cut {
+		if rest, begun := strings.CutPrefix(t.rows[n-1].text, o.rows[n-1].text); begun && rest != "" {
+			n-- // it stops in the middle of a row
 		}
 	}
-	if n == len(t.rows) || !slices.EqualFunc(o.rows[:n], t.rows[:n], sameText) {
-		return row{}, false
+	if !slices.EqualFunc(o.rows[:n], t.rows[:n], sameText) {
+		return nil
 	}
-	return trimBlankRows(t.rows[n:])[0], true
+	return trimBlankRows(t.rows[n:])
 }
 
 // closest returns the first of the transcripts that are worded most like the output.
@@ -53,9 +52,8 @@ func (s *scanner) shapes(rows []row) map[string]bool {
 	return shapes
 }
 
-// compareText explains how an output whose results are right differs from a
-// transcript. Used has the numbers of the output's rows that are surely results.
-func (s *scanner) compareText(output, transcript []row, used map[int]bool) (Verdict, *Difference) {
+// compareText explains how an output whose results are right differs from a transcript.
+func (s *scanner) compareText(output, transcript []row) (Verdict, *Difference) {
 	got, gotRest := s.nextWorded(output)
 	want, wantRest := s.nextWorded(transcript)
 	for got != nil && want != nil && sameWording(got, want) && slices.Equal(got.names, want.names) {
@@ -75,7 +73,7 @@ func (s *scanner) compareText(output, transcript []row, used map[int]bool) (Verd
 	case sameWording(got, want):
 		why = "the lines are in another order"
 	case next != nil && next.shape() == want.shape() && resembles(next, want),
-		!used[got.number] && !resembles(got, want):
+		!s.shapes(transcript)[got.shape()] && !resembles(got, want):
 		why = "this line is extra (a debugging print?)"
 	case !resembles(got, want):
 		why = "the expected line is missing"
@@ -100,6 +98,7 @@ func resembles(a, b *line) bool {
 // nextWorded returns the first row that has a word, name or number, and the rows after it.
 func (s *scanner) nextWorded(rows []row) (*line, []row) {
 	for i, row := range rows {
+		row.cut = false // its results are right, so it is whole
 		if l := s.scan(row); l.shape() != "" || l.time != noTime {
 			return l, rows[i+1:]
 		}
@@ -119,7 +118,7 @@ func (s *scanner) compareLayout(got, want []row) *Difference {
 	case at == len(want):
 		return newDifference(&line{row: got[at]}, nil, "this line is extra")
 	}
-	gotLine, wantLine := s.scan(got[at]), s.scan(want[at])
+	gotLine, wantLine := s.scan(row{number: got[at].number, text: got[at].text}), s.scan(want[at])
 	return newDifference(gotLine, wantLine, whyLayoutDiffers(gotLine, wantLine))
 }
 

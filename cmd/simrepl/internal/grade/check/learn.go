@@ -2,138 +2,90 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"simrepl/cmd/simrepl/internal/grade/misread"
-	"simrepl/scripts"
 	"simrepl/sim"
 )
-
-// printKind starts the kind of a line that heads no event and that no pattern
-// knows, such as one that a rules file prints. Each shape is a kind of its own.
-const printKind = "print:"
-
-func isPrint(kind string) bool { return strings.HasPrefix(kind, printKind) }
 
 // learnWording teaches the reader the lines that the game's description cannot
 // know: those of the rules files, or all if there is no description.
 func (c *checker) learnWording() error {
-	described := len(c.reader.Patterns) > 0
+	r := c.reader
+	described := len(r.Patterns) > 0
 	if described && len(c.lab.Rules) == 0 {
 		return nil
 	}
-	if err := c.lab.Do(func() error { return c.reader.learn(c.right) }); err != nil {
-		return err
+	c.learnEvents(c.right.world)
+	used := r.read(c.right.rows, never).used
+	for _, row := range c.right.rows {
+		if l := r.scan(row); !used[row.number] && l.hasFacts() && r.learned[l.shape()] == nil {
+			r.learn(l, pattern{Role: roleEvent, Kind: printKind + l.shape()})
+		}
 	}
-	// There may be no sample, or the wording may need data that it lacks.
-	_ = c.lab.Do(func() error { return c.reader.learnFromSample(c.lab.Game, c.right.world) })
+
+	// The sample shows how the kinds of event that the right run lacks would be worded.
+	sample, err := c.lab.Game.Sample(c.bodies.Meter)
+	if err == nil && c.lab.Host.Do(sample.Run) == nil && sample.SetWording(c.right.world.Wording()) == nil {
+		c.learnEvents(sample)
+	}
 	if described {
 		return nil
 	}
-	return c.learnFromMisreadings()
-}
 
-// learnFromMisreadings learns the lines that only a wrong run has, such as another ending.
-func (c *checker) learnFromMisreadings() error {
+	// Only a wrong run has some lines, such as another ending.
 	catalogue, err := c.lab.Catalogue()
-	if err != nil {
-		return err
-	}
-	trial := misread.Trial{
-		Bodies:    c.bodies,
-		Wording:   c.right.wording,
-		Allowance: misread.Allowance(c.right.spent),
-		Watch:     func(*sim.World, []byte) bool { return true },
-	}
-	budget := searchAllowances * trial.Allowance
-	for _, m := range catalogue {
-		trial.Misreadings = []*misread.Misreading{m}
-		w, spent, err := c.lab.Run(trial)
+	budget := searchAllowances * c.right.allowance
+	for i := 0; i < len(catalogue) && budget >= 0; i++ {
+		w, spent, err := c.runWith([]*misread.Misreading{catalogue[i]}, func(*sim.World, []byte) bool { return true })
 		if err == nil { // the search reports one that fails
-			_ = c.lab.Do(func() error { return c.reader.learnEvents(w) })
+			c.learnEvents(w)
 		}
 		budget -= spent
-		if budget < 0 {
-			break
-		}
 	}
-	return c.lab.Stopped()
+	return err
 }
 
-// learn teaches r the wording of a transcript. It may call the run's Lua.
-func (r *reader) learn(t *transcript) error {
-	if err := r.learnEvents(t.world); err != nil {
-		return err
-	}
-	used := r.readRows(t.rows).used
-	for _, row := range t.rows {
-		l := r.scan(row)
-		if !used[row.number] && l.hasFacts() && r.learned[l.shape()] == nil {
-			r.learned[l.shape()] = &pattern{Role: roleEvent, Kind: printKind + l.shape()}
-		}
-	}
-	return nil
+func (r *reader) learn(l *line, p pattern) {
+	p.learned = true
+	r.learned[l.shape()] = &p
 }
 
-// learnFromSample teaches r how w would word the kinds of event that it did not have.
-func (r *reader) learnFromSample(game scripts.Game, w *sim.World) error {
-	sample, err := game.Sample(w.Meter)
-	if err != nil {
-		return err
-	}
-	if err := sample.Run(); err != nil {
-		return err
-	}
-	if err := sample.SetWording(w.Wording()); err != nil {
-		return err
-	}
-	ofSample := &reader{scanner: newScanner(sample), description: r.description, learned: r.learned}
-	return ofSample.learnEvents(sample)
-}
-
-// learnEvents learns the first line of each event that the patterns take for something else.
-func (r *reader) learnEvents(w *sim.World) error {
-	for e := range w.Events() {
-		text, err := e.Text()
-		if err != nil {
-			return err
+// learnEvents learns the first line of each event that the patterns take for
+// something else. It gives up at an error, for the wording may need data that w lacks.
+func (c *checker) learnEvents(w *sim.World) {
+	s := newScanner(w)
+	_ = c.lab.Host.Do(func() error {
+		for e := range w.Events() {
+			text, err := e.Text()
+			if err != nil {
+				return err
+			}
+			if l, _ := s.nextWorded(splitRows(text)); l != nil && !c.reader.understands(l, e.Kind()) {
+				c.reader.learn(l, c.reader.patternFor(e, l))
+			}
 		}
-		rows := splitRows(text)
-		first := slices.IndexFunc(rows, func(row row) bool { return r.scan(row).shape() != "" })
-		if first < 0 {
-			continue
-		}
-		if l := r.scan(rows[first]); !r.understands(l, e.Kind()) {
-			r.learned[l.shape()] = r.patternFor(e, l)
-		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // understands reports whether r already takes a line for the first of an event of some kind.
 func (r *reader) understands(l *line, kind string) bool {
-	p, learned := r.classify(l)
-	switch {
-	case learned:
-		return true
-	case p.Role == roleEnding:
-		return kind == finishKind
-	}
-	return p.Role == roleEvent && p.Kind == kind && l.startsWithTime && p.isComplete(l)
+	p := r.classify(l)
+	isEvent := p.Role == roleEvent && p.Kind == kind && l.startsWithTime && p.isComplete(l)
+	return p.learned || isEvent || p.Role == roleEnding && kind == finishKind
 }
 
 // patternFor returns the part that l, the first line of an event, plays.
-func (r *reader) patternFor(e sim.Event, l *line) *pattern {
+func (r *reader) patternFor(e sim.Event, l *line) pattern {
 	if e.Kind() != finishKind {
-		return &pattern{Role: roleEvent, Kind: e.Kind()}
+		return pattern{Role: roleEvent, Kind: e.Kind()}
 	}
 	if len(r.Patterns) == 0 { // then endings in other words are other outcomes
-		return &pattern{Role: roleEnding, Label: l.shape()}
+		return pattern{Role: roleEnding, Label: l.shape()}
 	}
-	for _, p := range r.Patterns {
-		if p.Role == roleEnding && p.Label == e.Get("outcome") {
-			return &p
-		}
+	statesOutcome := func(p *pattern) bool { return p.Role == roleEnding && p.Label == e.Get("outcome") }
+	if at := slices.IndexFunc(r.Patterns, statesOutcome); at >= 0 {
+		return *r.Patterns[at]
 	}
-	return &pattern{Role: roleEnding}
+	return pattern{Role: roleEnding}
 }

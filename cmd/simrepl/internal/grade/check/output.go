@@ -23,15 +23,15 @@ func (u unreadable) Error() string { return string(u) }
 
 // An output is what a program printed, less its prompts and any traceback.
 type output struct {
-	rows       []row
-	unfinished bool   // the last row has no newline
-	traceback  string // the error that ends a Python traceback
+	rows      []row
+	traceback string // the error that ends a Python traceback
 }
 
 // A row is a line of text with its number in the file, from 1.
 type row struct {
 	number int
 	text   string
+	cut    bool // it has no newline, and so may lack its end
 }
 
 // readOutput reads a saved output.
@@ -68,12 +68,11 @@ func isBinary(text string) bool {
 
 func newOutput(text string) *output {
 	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
-	o := &output{rows: splitRows(text), unfinished: !strings.HasSuffix(text, "\n")}
+	o := &output{rows: splitRows(text)}
 	o.dropTracebacks()
 	o.dropPrompts()
 	for len(o.rows) > 0 && isBlank(o.rows[len(o.rows)-1].text) {
 		o.rows = o.rows[:len(o.rows)-1]
-		o.unfinished = false
 	}
 	return o
 }
@@ -81,7 +80,8 @@ func newOutput(text string) *output {
 func splitRows(text string) []row {
 	rows := make([]row, 0, strings.Count(text, "\n")+1)
 	for line := range strings.Lines(text) {
-		rows = append(rows, row{number: len(rows) + 1, text: strings.TrimSuffix(line, "\n")})
+		line, whole := strings.CutSuffix(line, "\n")
+		rows = append(rows, row{number: len(rows) + 1, text: line, cut: !whole})
 	}
 	return rows
 }
@@ -104,8 +104,7 @@ func (o *output) dropTracebacks() {
 	for _, r := range o.rows {
 		before, _, starts := strings.Cut(r.text, "Traceback (most recent call last)")
 		if starts && before != "" {
-			kept = append(kept, row{number: r.number, text: before})
-			o.unfinished = true
+			kept = append(kept, row{number: r.number, text: before, cut: true})
 		}
 		isFrame := strings.HasPrefix(r.text, `  File "`) && strings.Contains(r.text, `", line `)
 		switch {
@@ -132,7 +131,7 @@ func (o *output) dropPrompts() {
 		text, prompted := cutPrompts(rest[0].text)
 		asked = asked || prompted
 		if !asked || !isBlank(text) && !isFileName(text) {
-			kept = append(kept, row{number: rest[0].number, text: text})
+			kept = append(kept, row{number: rest[0].number, text: text, cut: rest[0].cut})
 			asked = false
 		}
 		rest = rest[1:]
@@ -155,13 +154,8 @@ func cutPrompts(text string) (rest string, found bool) {
 
 func asksForFile(text string) bool {
 	words := strings.Fields(strings.ToLower(text))
-	switch {
-	case len(words) == 0 || words[0] == "time":
-		return false
-	case slices.Contains(words, "filename"):
-		return true
-	}
-	return len(words) > 1 && (words[0] == "enter" || slices.Contains(words, "file"))
+	asks := len(words) > 1 && (words[0] == "enter" || slices.Contains(words, "file"))
+	return (asks || slices.Contains(words, "filename")) && words[0] != "time"
 }
 
 // isFileName reports whether text looks like a path with an extension, or like a single word.

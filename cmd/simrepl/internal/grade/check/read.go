@@ -4,10 +4,48 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"simrepl/cmd/simrepl/internal/grade/misread"
-	"simrepl/sim"
 )
+
+// The kinds of record, besides those of the game's events.
+const (
+	rosterKind  = "roster"
+	listingKind = "listing:"
+	finishKind  = "finish"
+
+	// printKind starts the kind of a line that heads no event and that no pattern
+	// knows, such as one that a rules file prints. Each shape is a kind of its own.
+	printKind = "print:"
+)
+
+// A record is the roster, an event, a listing of the moving bodies, or the ending.
+type record struct {
+	*line         // its head
+	kind  string  // "" for a line in unknown words
+	items []*line // an event's details, or the bodies that the others list
+
+	// Unsure are the lines just before it that may tell of events, or be
+	// debugging prints. Each can stand for an event, but none has to.
+	unsure []*record
+
+	emptyLists map[string]*line // the lines of an ending that call a list empty
+}
+
+func newRecord(kind string, head *line) *record {
+	head.owner = &record{line: head, kind: kind}
+	return head.owner
+}
+
+func (r *record) isPrint() bool { return strings.HasPrefix(r.kind, printKind) }
+
+// A document is an output as results: what it says, whatever its words.
+type document struct {
+	roster   *record
+	events   []*record
+	listings []*record
+	unsure   []*record    // after the last event
+	used     map[int]bool // the numbers of the rows that are surely results
+	ended    bool
+}
 
 // A reader reads outputs into documents. The student's and ours go through the same one.
 type reader struct {
@@ -16,253 +54,186 @@ type reader struct {
 	learned map[string]*pattern // by shape: the lines of the wording that the description lacks
 }
 
-// newReader returns a reader that knows the names of w's bodies.
-func newReader(lab *misread.Lab, w *sim.World) (*reader, error) {
-	d, err := loadDescription(lab)
-	return &reader{scanner: newScanner(w), description: d, learned: map[string]*pattern{}}, err
-}
-
-// unknown is the pattern of a line that has no other.
-var unknown = &pattern{}
-
-func (r *reader) classify(l *line) (p *pattern, learned bool) {
+// classify returns the first pattern that a line matches, or unknown.
+func (r *reader) classify(l *line) *pattern {
 	if p := r.learned[l.shape()]; p != nil {
-		return p, true
+		return p
 	}
-	if saysDebug(l) {
-		return unknown, false
+	if l.saysDebug() {
+		return unknown
 	}
 	for _, words := range slices.Compact([]string{l.words, l.allWords}) {
-		for i := range r.Patterns {
-			if p := &r.Patterns[i]; p.matches(l, words) {
-				return p, false
+		for _, p := range r.Patterns {
+			if p.matches(l, words) {
+				return p
 			}
 		}
 	}
-	return unknown, false
+	return unknown
 }
 
-func saysDebug(l *line) bool { return hasStem(l.words, "debug|dbg") }
+func (l *line) saysDebug() bool { return hasStem(l.words, "debug|dbg") }
 
-// readOutput reads a student's output, and gives up if the meter says so.
-func (r *reader) readOutput(o *output, meter sim.Meter) (*document, error) {
-	p := r.newParser()
-	for i, row := range o.rows {
-		if err := meter.Spend(len(row.text)); err != nil {
-			return nil, err
-		}
-		p.take(row, o.unfinished && i == len(o.rows)-1)
+// read reads rows, until stop says that it has taken too long. If no line tells
+// of an event plainly, it trusts those that are unsure for no better reason.
+func (r *reader) read(rows []row, stop func(row) bool) *document {
+	d := r.parse(rows, stop, false)
+	isPlain := func(e *record) bool { return e.kind != finishKind && !e.isPrint() }
+	if slices.ContainsFunc(d.events, isPlain) {
+		return d
 	}
-	return p.finish(), nil
+	return r.parse(rows, stop, true)
 }
 
-// readRows reads what a run printed.
-func (r *reader) readRows(rows []row) *document {
-	p := r.newParser()
-	for _, row := range rows {
-		p.take(row, false)
-	}
-	return p.finish()
-}
+func never(row) bool { return false }
 
 // A parser holds a document in the making.
 type parser struct {
 	*reader
 	document
-	unsure     []*record // since the last record
-	open       *record   // that details join
-	listing    *listing  // that statuses join
-	list       *pattern  // that began the list of the ending that names join
-	pastRoster bool
+	trusting bool
+	open     *record  // that the next lines may join
+	list     *pattern // that began the list of the ending that names join
 }
 
-func (r *reader) newParser() *parser {
-	return &parser{reader: r, document: document{used: map[int]bool{}}, list: unknown}
-}
-
-func (p *parser) finish() *document {
-	p.add(&record{time: noTime})
-	p.trustUnsure()
+func (r *reader) parse(rows []row, stop func(row) bool, trusting bool) *document {
+	roster := newRecord(rosterKind, &line{})
+	p := &parser{reader: r, document: document{roster: roster, used: map[int]bool{}}, trusting: trusting, open: roster}
+	for _, row := range rows {
+		if stop(row) {
+			break
+		}
+		l := r.scan(row)
+		l.pattern = r.classify(l)
+		p.take(l)
+	}
 	return &p.document
 }
 
-func (p *parser) use(l *line) { p.used[l.number] = true }
+func (p *parser) take(l *line) {
+	role := l.pattern.Role
+	if p.open.kind == listingKind && len(p.open.items) > 0 && role != roleStatus {
+		p.open = newRecord("", l) // the listing is over
+	}
+	isEntry := role == roleCount || role == rolePlace || role == roleEntry || role == roleStatus && l.time <= 0
+	switch {
+	case l.cut && l.pattern.AllNumbers: // it may have had more
+	case role == roleEnding:
+		p.takeEnding(l)
+	case role == roleEvent:
+		p.takeEvent(l)
+	case p.open.kind == finishKind:
+		p.takeInEnding(l)
+	case role == roleListing:
+		p.open = newRecord(listingKind, l)
+		p.listings = append(p.listings, p.open)
+		p.used[l.number] = true
+	case p.open.kind == listingKind && role == roleStatus:
+		p.join(p.open, l, "")
+	case p.open.kind == rosterKind && isEntry:
+		p.join(p.roster, l, p.groupOfEntry(l))
+	case (role == roleDetail || role == roleStatus) && p.ownerOfDetail(l) != nil:
+		p.join(p.ownerOfDetail(l), l, l.pattern.Label)
+	case l.time != noTime && len(l.mentions) > 0:
+		p.unsure = append(p.unsure, newRecord("", l))
+	}
+}
 
-func (p *parser) add(r *record) {
+func (p *parser) join(owner *record, l *line, group string) {
+	l.owner = owner
+	l.group = group
+	owner.items = append(owner.items, l)
+	p.used[l.number] = true
+}
+
+func (p *parser) addEvent(r *record) {
 	r.unsure = p.unsure
 	p.unsure = nil
-	p.records = append(p.records, r)
-	p.lastTime = max(p.lastTime, r.time)
+	p.events = append(p.events, r)
+	p.used[r.number] = true
+	if !r.isPrint() {
+		p.open = r
+	}
 }
 
-func (p *parser) addUnsure(r *record) {
+func (p *parser) takeEvent(l *line) {
+	r := newRecord(l.pattern.Kind, l)
+	complete := l.pattern.isComplete(l)
+	if l.pattern.learned || l.startsWithTime && complete || p.trusting && (complete || len(l.numbers) >= 2) {
+		p.addEvent(r)
+		return
+	}
 	p.unsure = append(p.unsure, r)
-	p.lastTime = max(p.lastTime, r.time)
-}
-
-// begin adds a record to which the next lines belong.
-func (p *parser) begin(r *record) {
-	p.add(r)
-	p.open = r
-	p.listing = nil
-	p.pastRoster = true
-}
-
-func (p *parser) inEnding() bool { return p.open != nil && p.open.kind == finishKind }
-
-// take reads the next row, which may be cut short.
-func (p *parser) take(r row, cut bool) {
-	l := p.scanCut(r, cut)
-	found, learned := p.classify(l)
-	if cut && found.AllNumbers {
-		return
-	}
-	if p.listing != nil && found.Role == roleStatus {
-		p.listing.items = append(p.listing.items, item{line: l})
-		p.use(l)
-		return
-	}
-	if p.listing != nil && len(p.listing.items) > 0 {
-		p.listing = nil
-	}
-	inRoster := found.Role == roleCount || found.Role == rolePlace || found.Role == roleEntry ||
-		found.Role == roleStatus && l.time <= 0
-	switch {
-	case found.Role == roleEnding:
-		p.takeEnding(l, found)
-	case found.Role == roleEvent:
-		p.takeEvent(l, found, learned)
-	case p.inEnding():
-		p.takeInEnding(l, found)
-	case found == unknown:
-		p.takeUnknown(l)
-	case found.Role == roleListing:
-		p.takeListing(l)
-	case inRoster && !p.pastRoster:
-		p.takeEntry(l, found)
-	case found.Role == roleDetail || found.Role == roleStatus:
-		p.takeDetail(l, found)
+	if p.open.time != r.time {
+		p.open = r
 	}
 }
 
-func (p *parser) takeEvent(l *line, found *pattern, learned bool) {
-	r := newRecord(found.Kind, l)
-	switch {
-	case isPrint(r.kind):
-		p.add(r)
-		p.use(l)
-	case learned || l.startsWithTime && found.isComplete(l):
-		p.begin(r)
-		p.use(l)
-	default:
-		p.addUnsure(r)
-		if p.open == nil || p.open.time != r.time {
-			p.open = r
-		}
-	}
-}
-
-func (p *parser) takeUnknown(l *line) {
-	if l.time != noTime && len(l.mentions) > 0 {
-		p.addUnsure(newRecord("", l))
-	}
-}
-
-func (p *parser) takeListing(l *line) {
-	p.listing = &listing{heading: l, mayBeEarly: !hasStem(l.words, "end|after")}
-	p.listings = append(p.listings, p.listing)
-	p.open = nil
-	p.pastRoster = true
-	p.use(l)
-}
-
-func (p *parser) takeDetail(l *line, found *pattern) {
-	owner := p.ownerOfDetail(l, found.Kind)
-	if owner == nil {
-		p.takeUnknown(l)
-		return
-	}
-	// Just under its event, a detail with another time is a wrong result. Elsewhere it is a debugging print.
-	justUnder := found.Role == roleDetail && owner.head().number == l.number-1
-	if timesDiffer(l.time, owner.time) && !justUnder {
-		p.takeUnknown(l)
-		return
-	}
-	owner.lines = append(owner.lines, item{line: l, label: found.Label})
-	p.use(l)
-}
-
-// ownerOfDetail returns the open record of a kind, or the line in unknown words that comes just before l, or nil.
-func (p *parser) ownerOfDetail(l *line, kind string) *record {
+// ownerOfDetail returns the open event, or one in unknown words that comes just before l, or nil.
+func (p *parser) ownerOfDetail(l *line) *record {
+	openFits := p.open.kind == l.pattern.Kind
+	owner := p.open
 	if len(p.unsure) > 0 {
 		last := p.unsure[len(p.unsure)-1]
-		openFits := p.open != nil && p.open.kind == kind && p.open.time == last.time
-		if !openFits && last.kind == "" && last.lastLine().number == l.number-1 {
-			return last
+		if last.kind == "" && last.number+len(last.items) == l.number-1 && (!openFits || p.open.time != last.time) {
+			owner = last
 		}
 	}
-	if p.open != nil && p.open.kind == kind {
-		return p.open
+	// Just under its event, a detail with another time is a wrong result. Elsewhere it is a debugging print.
+	justUnder := l.pattern.Role == roleDetail && owner.number == l.number-1
+	if owner == p.open && !openFits || timesDiffer(l.time, owner.time) && !justUnder {
+		return nil
 	}
-	return nil
+	return owner
 }
 
-func timesDiffer(a, b int) bool { return a != b && a != noTime && b != noTime }
-
-// takeEntry adds a line to the roster. Its group is that of the entry that it
-// goes on from, or of the kind of body that it starts with.
-func (p *parser) takeEntry(l *line, found *pattern) {
-	label := found.Label
-	if found.Of != "" {
-		for _, owner := range slices.Backward(p.roster) {
-			if owner.label == found.Of && len(owner.mentions) > 0 {
-				label += " of " + owner.mentions[0].text
-				break
+// groupOfEntry tells a line of the roster by the entry that it goes on from, or the kind of body that it starts with.
+func (p *parser) groupOfEntry(l *line) string {
+	if l.pattern.Of != "" {
+		for _, earlier := range slices.Backward(p.roster.items) {
+			if earlier.pattern.Label == l.pattern.Of && len(earlier.mentions) > 0 {
+				return l.pattern.Label + " of " + earlier.mentions[0].text
 			}
 		}
 	} else if l.startsWithName {
-		label += strconv.Itoa(l.mentions[0].kind)
+		return l.pattern.Label + strconv.Itoa(l.mentions[0].kind)
 	}
-	p.roster = append(p.roster, item{line: l, label: label, allNumbers: found.AllNumbers})
-	p.use(l)
+	return l.pattern.Label
 }
 
-func (p *parser) takeEnding(l *line, found *pattern) {
+func (p *parser) takeEnding(l *line) {
 	if len(l.numbers) == 0 && hasStem(l.words, p.Zero) {
 		l.numbers = []number{{value: 0}}
 	}
-	if !p.inEnding() || p.open.outcome != found.Label {
-		p.begin(newRecord(finishKind, l))
-		p.open.outcome = found.Label
-		p.open.nobodyLeft = found.NobodyLeft
+	if p.open.kind != finishKind || p.open.pattern.Label != l.pattern.Label {
+		p.addEvent(newRecord(finishKind, l))
+		p.open.emptyLists = map[string]*line{}
 	}
 	p.ended = true
-	p.list = found
-	p.use(l)
-	for i := range p.Patterns {
-		if heading := &p.Patterns[i]; heading.Inline && heading.matches(l, l.words) {
+	p.list = l.pattern
+	p.used[l.number] = true
+	for _, heading := range p.Patterns {
+		if heading.Inline && heading.matches(l, l.words) {
 			p.list = heading
 			p.takeNames(l)
-			l.facts = facts{}
+			l.names, l.numbers, l.mentions = nil, nil, nil
 			break
 		}
 	}
 }
 
-func (p *parser) takeInEnding(l *line, found *pattern) {
-	switch {
-	case found.Role == roleNobody:
+func (p *parser) takeInEnding(l *line) {
+	switch role := l.pattern.Role; {
+	case role == roleNobody:
+		l.owner = p.open
 		p.list = unknown
-		p.open.emptyLists = append(p.open.emptyLists, item{line: l, label: found.List})
-		p.use(l)
-	case found.Role == roleHeading:
-		p.list = found
+		p.open.emptyLists[l.pattern.List] = l
+	case role == roleHeading:
+		p.list = l.pattern
 		p.takeNames(l)
-		p.use(l)
-	case found.Role == roleStatus && !p.list.NamesOnly:
-		p.open.listed = append(p.open.listed, item{line: l, label: found.List})
-		p.use(l)
-	case p.list.List != "" && l.time == noTime && !saysDebug(l):
+	case role == roleStatus && !p.list.NamesOnly:
+		p.join(p.open, l, l.pattern.List)
+	case p.list.List != "" && l.time == noTime && !l.saysDebug():
 		p.takeNames(l)
 	}
 }
@@ -270,9 +241,7 @@ func (p *parser) takeInEnding(l *line, found *pattern) {
 // takeNames adds each body that a line lists to the ending's present list.
 func (p *parser) takeNames(l *line) {
 	for _, n := range p.listedIn(l) {
-		one := &line{row: l.row, time: noTime, facts: facts{names: []name{n}}}
-		p.open.listed = append(p.open.listed, item{line: one, label: p.list.List})
-		p.use(l)
+		p.join(p.open, &line{row: l.row, time: noTime, names: []name{n}, pattern: unknown}, p.list.List)
 	}
 }
 

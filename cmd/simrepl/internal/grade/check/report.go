@@ -2,8 +2,11 @@ package check
 
 import (
 	"fmt"
+	"io"
+	"strings"
 
 	"simrepl/cmd/simrepl/internal/grade/misread"
+	"simrepl/sim/words"
 )
 
 // A Verdict sums up a check.
@@ -66,50 +69,92 @@ func newDifference(got, want *line, why string) *Difference {
 	return d
 }
 
-func matched(o *output) *Report {
-	if o.traceback != "" {
-		return newReport(Wording, "the results and their wording are right, but the program then failed")
+// write words the report for a student.
+func (r *Report) write(out io.Writer, file string) {
+	fmt.Fprintf(out, "%s: %s.\n", file, r.Summary)
+	if d := r.Difference; d != nil {
+		d.write(out, r.Verdict == Layout)
 	}
-	return newReport(Match, "matches the right output")
+	if r.Traceback != "" {
+		fmt.Fprintf(out, "\nPython reported: %s\n", excerpt(r.Traceback))
+	}
+	if r.Verdict == Result {
+		r.writeExplanations(out)
+	}
 }
 
-func misworded(verdict Verdict, d *Difference) *Report {
-	r := newReport(verdict, "the results are right, but the "+string(verdict)+" differs")
-	r.Difference = d
-	return r
+// write shows the two lines, in quotes if their spaces matter.
+func (d *Difference) write(out io.Writer, quoted bool) {
+	field := func(label, text string) {
+		fmt.Fprintf(out, "  %-10s %s\n", label, strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", 13)))
+	}
+	show := func(text string) string {
+		if quoted {
+			return `"` + excerpt(text) + `"`
+		}
+		return excerpt(strings.TrimSpace(text))
+	}
+	fmt.Fprintln(out)
+	if d.Got != nil {
+		field(fmt.Sprintf("line %d:", d.Line), show(*d.Got))
+	} else if d.Time != nil {
+		field("yours:", "(no such line)")
+	}
+	if d.Expected != nil {
+		field("expected:", show(*d.Expected))
+	} else {
+		field("expected:", "(no such line)")
+	}
+	if d.Why != "" {
+		field("why:", d.Why)
+	}
 }
 
-// incomplete reports an output that stops early. Next is the line that it should go on with, if that is known.
-func (c *checker) incomplete(next *line) *Report {
-	r := newReport(Incomplete, "stops before any result")
-	r.CutOff = true
-	if rows := c.output.rows; len(rows) > 0 {
-		last := rows[len(rows)-1].number
-		r.Summary = fmt.Sprintf("the results are right as far as they go, but the output stops early, at line %d", last)
+func (r *Report) writeExplanations(out io.Writer) {
+	const most = 6
+	all := "every result in the output"
+	if r.CutOff {
+		all = "every result up to where the output is cut off"
 	}
-	if next == nil {
-		return r
+	switch n := len(r.Explanations); {
+	case n == 0 && r.Unfinished:
+		fmt.Fprintf(out, "\nNo misreading that was tried reproduces %s.\n", all)
+	case n == 0:
+		fmt.Fprintf(out, "\nNo known misreading, or pair of them, reproduces %s.\n", all)
+	case n > 1:
+		fmt.Fprintf(out, "\nEach of these %d reproduces %s,\nand these files cannot tell them apart:\n", n, all)
+	case len(r.Explanations[0]) > 1:
+		fmt.Fprintf(out, "\nTogether, these two misreadings reproduce %s:\n", all)
+	default:
+		fmt.Fprintf(out, "\nThis misreading reproduces %s:\n", all)
 	}
-	r.Difference = newDifference(nil, next, "")
-	if next.time != noTime {
-		r.Difference.Why = c.why(&difference{mismatch: mismatch{want: next}, event: newRecord("", next)})
+	for i, explanation := range r.Explanations {
+		if i == most {
+			fmt.Fprintf(out, "\n  and %d more, which --json lists\n", len(r.Explanations)-most)
+			break
+		}
+		fmt.Fprintln(out)
+		for j, m := range explanation {
+			fmt.Fprintf(out, "  %s%s: %s\n", strings.Repeat("with ", j), m.Name, excerpt(m.Says))
+		}
 	}
-	return r
+	if r.Unfinished {
+		fmt.Fprintln(out, "\nThe run is too long to try them all: check the output for smaller files.")
+	}
+	for _, u := range r.Untried {
+		fmt.Fprintf(out, "\n%s could not be tried: %s\n", u.Name, excerpt(u.Reason))
+	}
 }
 
-func (c *checker) wrongResult(d *difference, s *search) *Report {
-	r := newReport(Result, fmt.Sprintf("wrong result, first at time %d", d.time))
-	if d.part == inRoster {
-		r.Summary = "wrong result, first in the list before time 0"
+// excerpt makes a stranger's text safe for a terminal, and cuts it if it is long.
+func excerpt(text string) string {
+	const longest = 300
+	var shown string
+	for _, c := range text {
+		if len(shown) >= longest {
+			return shown + "..."
+		}
+		shown += words.Visible(c)
 	}
-	r.Difference = newDifference(d.got, d.want, c.why(d))
-	r.Difference.Time = &d.time
-	r.Untried = s.untried
-	r.Unfinished = s.unfinished
-	r.CutOff = !s.student.ended
-	for _, found := range s.best() {
-		r.Explanations = append(r.Explanations, found.misreadings)
-		r.CutOff = found.cutOff // the same for all of them
-	}
-	return r
+	return shown
 }

@@ -1,19 +1,26 @@
 package check
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"simrepl/sim"
 )
 
-const (
-	noTime  = -1
-	maxTime = 1e9
+// These are compiled on demand, so that other commands start no slower.
+var (
+	numeral    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?\d+(?:\.(\d+))?(e[-+]\d+)?`) })
+	colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*m?`) })
 )
+
+const noTime = -1
+
+func timesDiffer(a, b int) bool { return a != b && a != noTime && b != noTime }
 
 // A number is a value as it was printed.
 type number struct {
@@ -22,7 +29,7 @@ type number struct {
 }
 
 func (n number) isTime() bool {
-	return n.value >= 0 && n.value < maxTime && n.value == float64(int(n.value))
+	return n.value >= 0 && n.value < 1e9 && n.value == float64(int(n.value))
 }
 
 // A name is a body's, as its file spells it.
@@ -31,28 +38,25 @@ type name struct {
 	text string
 }
 
-// facts are what a line says, whatever its words.
-type facts struct {
-	names   []name // in order within each kind of body
-	numbers []number
-
-	// A name made of digits cannot be told from a number, so it is among the numbers.
-	mentions []name // the names as they come, those of digits too
-}
-
-func (f facts) hasFacts() bool { return len(f.names)+len(f.numbers) > 0 }
-
 // A line is a row taken apart.
 type line struct {
 	row
-	facts
-	time           int
-	startsWithTime bool // as "Time 5:" does
-	startsWithName bool
+	time     int
+	names    []name   // in order within each kind of body
+	numbers  []number // with any name made of digits, which cannot be told from a number
+	mentions []name   // the names as they come, those of digits too
+	words    string   // in lower case, each after a space; names are left out
+	allWords string   // with the names, one of which may be a word of the wording
 
-	words    string // in lower case, each after a space; names are left out
-	allWords string // with the names, one of which may be a word of the wording
+	startsWithTime, startsWithName bool
+
+	// The parser adds these.
+	pattern *pattern
+	owner   *record
+	group   string // only lines of the same group are compared
 }
+
+func (l *line) hasFacts() bool { return len(l.names)+len(l.numbers) > 0 }
 
 // shape is what lines that are worded alike have in common.
 func (l *line) shape() string {
@@ -65,148 +69,95 @@ func (l *line) shape() string {
 // A scanner takes lines apart, knowing the names of a world's bodies.
 type scanner struct {
 	exact, lowerCase map[string]name
-	firstWords       map[string]bool
-	lengths          []int // of the names, longest first
+	longest          map[string]int // the length of a name, by its first word in lower case
 }
 
 func newScanner(w *sim.World) *scanner {
-	s := &scanner{exact: map[string]name{}, lowerCase: map[string]name{}, firstWords: map[string]bool{}}
-	for i, kind := range w.Game().Bodies {
+	s := &scanner{exact: map[string]name{}, lowerCase: map[string]name{}, longest: map[string]int{}}
+	for i, kind := range slices.Backward(w.Game().Bodies) { // so that a shared name is of the first kind
 		for body := range w.Bodies(kind.ID()) {
-			s.addName(name{kind: i, text: squeeze(body.Name())})
+			n := name{kind: i, text: squeeze(body.Name())}
+			lower := strings.ToLower(n.text)
+			s.exact[n.text] = n
+			s.lowerCase[lower] = n
+			s.longest[firstWord(lower)] = max(s.longest[firstWord(lower)], len(n.text))
 		}
 	}
-	slices.Sort(s.lengths)
-	s.lengths = slices.Compact(s.lengths)
-	slices.Reverse(s.lengths)
 	return s
 }
 
-// addName adds a name, unless an earlier body has it.
-func (s *scanner) addName(n name) {
-	if _, known := s.exact[n.text]; known || n.text == "" {
-		return
-	}
-	s.exact[n.text] = n
-	if _, known := s.lowerCase[strings.ToLower(n.text)]; !known {
-		s.lowerCase[strings.ToLower(n.text)] = n
-	}
-	s.firstWords[strings.ToLower(firstWord(n.text))] = true
-	s.lengths = append(s.lengths, len(n.text))
-}
-
-// scan takes a row apart.
-func (s *scanner) scan(r row) *line { return s.scanCut(r, false) }
-
-// scanCut is scan for a row that may have been cut short. If so, a last number
-// or name that could have gone on is left out.
-func (s *scanner) scanCut(r row, cut bool) *line {
-	b := lineBuilder{scanner: s, line: &line{row: r, time: noTime}, cut: cut, atStart: true}
-	rest := squeeze(uncolour(r.text))
-	for rest != "" {
-		length := b.take(rest)
-		if length > 0 {
-			b.atStart = false
-		} else { // a space or a mark
-			_, length = utf8.DecodeRuneInString(rest)
-		}
-		rest = rest[length:]
-	}
-	b.line.words = string(b.words)
-	b.line.allWords = string(b.allWords)
-	slices.SortStableFunc(b.line.names, func(a, b name) int { return a.kind - b.kind })
-	return b.line
-}
-
-// A lineBuilder is a line in the making.
-type lineBuilder struct {
-	*scanner
-	line            *line
-	words, allWords []byte
-	cut, atStart    bool
-}
-
-// take adds the time, name, number or word that text starts with, and returns its length.
-func (b *lineBuilder) take(text string) int {
-	l := b.line
-	time, timeLength := timeAt(text)
-	body, nameLength := b.nameAt(text)
-	n, numberLength := numberAt(text)
-	switch {
-	case timeLength > 0 && l.time == noTime && (b.atStart || nameLength < timeLength):
-		l.time = time
-		l.startsWithTime = b.atStart
-		b.addWord("time")
-		return timeLength
-
-	case nameLength > numberLength:
-		mayGoOn := b.cut && nameLength == len(text) && b.beginsAnother(body)
-		if !mayGoOn {
-			l.names = append(l.names, body)
-			b.mention(body)
-		}
-		b.allWords = appendWord(b.allWords, body.text)
-		return nameLength
-
-	case numberLength > 0:
-		after := text[numberLength:]
-		isName := nameLength == numberLength
+// scan takes a row apart. Of one that is cut, it leaves out a last number or name that could have gone on.
+func (s *scanner) scan(r row) *line {
+	l := &line{row: r, time: noTime, pattern: unknown}
+	var words, allWords []byte
+	atStart := true
+	for rest := squeeze(colourCode().ReplaceAllString(r.text, "")); rest != ""; {
+		word := firstWord(rest)
+		length := len(word)
+		time, timeLength := timeAt(rest)
+		body, nameLength := s.nameAt(rest, word)
+		n, numberLength := numberAt(rest)
 		switch {
-		case b.cut && (after == "" || after == "."): // it may go on
-		case b.atStart && !isName && n.decimals == 0 && n.isTime() && strings.IndexAny(after, ":]") == 0:
-			l.time = int(n.value) // as in "5:" or "[5]"
-		default:
-			l.numbers = append(l.numbers, n)
-			if isName {
-				b.mention(body)
+		case timeLength > 0 && l.time == noTime && (atStart || nameLength < timeLength):
+			length = timeLength
+			l.time = time
+			l.startsWithTime = atStart
+			words, allWords = appendWord(words, "time"), appendWord(allWords, "time")
+		case nameLength > numberLength:
+			length = nameLength
+			allWords = appendWord(allWords, body.text)
+			if !r.cut || length < len(rest) || !s.beginsAnother(body) {
+				l.names = append(l.names, body)
+				l.mention(body, atStart)
 			}
+		case numberLength > 0 && r.cut && strings.HasPrefix(".", rest[numberLength:]):
+			length = len(rest)
+		case numberLength > nameLength && atStart && n.isTime() && strings.IndexAny(rest, ":]") == numberLength:
+			length = numberLength
+			l.time = int(n.value) // as in "5:" or "[5]"
+		case numberLength > 0:
+			length = numberLength
+			l.numbers = append(l.numbers, n)
+			if nameLength == numberLength {
+				l.mention(body, atStart)
+			}
+		case strings.ContainsFunc(word, inWord):
+			length = len(rest) - len(strings.TrimPrefix(rest[length:], "'s"))
+			words, allWords = appendWord(words, word), appendWord(allWords, word)
+		default: // a space or a mark
+			rest = rest[length:]
+			continue
 		}
-		return numberLength
+		rest = strings.TrimPrefix(rest[length:], " ")
+		atStart = false
 	}
-
-	if c, _ := utf8.DecodeRuneInString(text); !inWord(c) {
-		return 0
-	}
-	word := firstWord(text)
-	b.addWord(word)
-	return len(text) - len(strings.TrimPrefix(text[len(word):], "'s"))
+	l.words, l.allWords = string(words), string(allWords)
+	slices.SortStableFunc(l.names, func(a, b name) int { return a.kind - b.kind })
+	return l
 }
 
-func (b *lineBuilder) mention(n name) {
-	b.line.mentions = append(b.line.mentions, n)
-	if b.atStart {
-		b.line.startsWithName = true
-	}
-}
-
-func (b *lineBuilder) addWord(word string) {
-	b.words = appendWord(b.words, word)
-	b.allWords = appendWord(b.allWords, word)
+func (l *line) mention(n name, atStart bool) {
+	l.mentions = append(l.mentions, n)
+	l.startsWithName = l.startsWithName || atStart
 }
 
 func appendWord(words []byte, word string) []byte {
 	return append(append(words, ' '), strings.ToLower(word)...)
 }
 
-// nameAt returns the longest name that text starts with.
-func (s *scanner) nameAt(text string) (found name, length int) {
-	if !s.firstWords[strings.ToLower(firstWord(text))] {
-		return name{}, 0
-	}
-	for _, length := range s.lengths {
-		if length > len(text) {
-			continue
-		}
-		last, _ := utf8.DecodeLastRuneInString(text[:length])
-		next, _ := utf8.DecodeRuneInString(text[length:])
+// nameAt returns the longest name that text starts with, given its first word.
+func (s *scanner) nameAt(text, word string) (found name, length int) {
+	for end := min(len(text), s.longest[strings.ToLower(word)]); end > 0; end-- {
+		last, _ := utf8.DecodeLastRuneInString(text[:end])
+		next, _ := utf8.DecodeRuneInString(text[end:])
 		if inWord(last) && inWord(next) {
 			continue
 		}
-		if found, ok := s.exact[text[:length]]; ok {
-			return found, length
+		if found, ok := s.exact[text[:end]]; ok {
+			return found, end
 		}
-		if found, ok := s.lowerCase[strings.ToLower(text[:length])]; ok {
-			return found, length
+		if found, ok := s.lowerCase[strings.ToLower(text[:end])]; ok {
+			return found, end
 		}
 	}
 	return name{}, 0
@@ -223,31 +174,17 @@ func (s *scanner) beginsAnother(n name) bool {
 
 // numberAt returns the number that text starts with.
 func numberAt(text string) (n number, length int) {
-	rest, found := cutDigits(strings.TrimPrefix(text, "-"), "")
-	if !found {
+	if digits := strings.TrimPrefix(text, "-"); digits == "" || digits[0] < '0' || digits[0] > '9' {
 		return n, 0
 	}
-	if after, found := cutDigits(rest, "."); found {
-		n.decimals = len(rest) - len(after) - len(".")
-		rest = after
+	parts := numeral().FindStringSubmatch(text)
+	whole, fraction, exponent := parts[0], parts[1], parts[2]
+	n.value, _ = strconv.ParseFloat(whole, 64) // too large is infinite, which agrees with nothing
+	n.decimals = len(fraction)
+	if exponent != "" {
+		n.decimals = 15
 	}
-	for _, exponent := range []string{"e-", "e+"} {
-		if after, found := cutDigits(rest, exponent); found {
-			n.decimals = 15
-			rest = after
-			break
-		}
-	}
-	length = len(text) - len(rest)
-	n.value, _ = strconv.ParseFloat(text[:length], 64) // too large is infinite, which agrees with nothing
-	return n, length
-}
-
-// cutDigits returns what follows a prefix and one or more digits, if text starts with those.
-func cutDigits(text, prefix string) (after string, found bool) {
-	digits, found := strings.CutPrefix(text, prefix)
-	after = strings.TrimLeft(digits, "0123456789")
-	return after, found && len(after) < len(digits)
+	return n, len(whole)
 }
 
 // timeAt reads the likes of "Time 5", "time: 5" and "t=5".
@@ -269,20 +206,8 @@ func inWord(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) || u
 
 // firstWord returns the letters and digits that text starts with, or else its first character.
 func firstWord(text string) string {
-	length := len(text) - len(strings.TrimLeftFunc(text, inWord))
-	if length == 0 {
-		_, length = utf8.DecodeRuneInString(text)
-	}
-	return text[:length]
+	_, first := utf8.DecodeRuneInString(text)
+	return text[:max(first, len(text)-len(strings.TrimLeftFunc(text, inWord)))]
 }
 
 func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// uncolour takes out the codes that colour text in a terminal.
-func uncolour(text string) string {
-	parts := strings.Split(text, "\x1b[")
-	for i := 1; i < len(parts); i++ {
-		parts[i] = strings.TrimPrefix(strings.TrimLeft(parts[i], "0123456789;"), "m")
-	}
-	return strings.Join(parts, "")
-}

@@ -14,32 +14,26 @@ const searchAllowances = 12
 
 // A search looks for the misreadings that reproduce the student's results.
 type search struct {
-	lab     *misread.Lab
-	trial   misread.Trial
-	student *student
-	hash    maphash.Hash // one for all runs, so that its sums can be compared
-	spent   int64        // instructions
+	*checker
+	seed  maphash.Seed
+	spent int64 // instructions
 
-	exact      []candidate
-	rounded    []candidate // these need the student to have printed fewer decimals, too
+	found      []*attempt // those that have all the student's results
 	untried    []Untried
 	unfinished bool // there were too many to try
 }
 
-// A candidate is a misreading, or a pair, whose run has all the student's results.
-type candidate struct {
+// An attempt is what the run of some misreadings showed for as long as it agreed with the output.
+type attempt struct {
 	misreadings []*misread.Misreading
 	cutOff      bool // the run goes on where the output stops
-}
+	rounded     bool // it needs the student to have printed fewer decimals, too
 
-// A summary is what the run of one misreading, or of none, showed for as long as it agreed with the output.
-type summary struct {
-	misreading *misread.Misreading
-	hash       uint64   // of the text and the bodies after every step
-	progress   int      // how many of the student's records and listings it has
+	hash       uint64   // of the text and the bodies after every step; 0 for a pair
+	progress   int      // how many of the student's events and listings it has
+	allEvents  bool     // it has the student's events and no more, and differs only in the ending
 	tests      []string // the rules that it changes which test something
 	otherRules []string // and the others
-	allEvents  bool     // it has the student's events and no more, and differs only in the ending
 }
 
 // run tries each misreading and, unless one is enough or pairs is false, each pair.
@@ -50,72 +44,70 @@ func (s *search) run(pairs bool) error {
 	}
 	// Each run is garbage at once, and with so small a heap the collector would take a third of the time.
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
-	right, err := s.summarize()
+	right, err := s.try()
 	if err != nil {
 		return err
 	}
-	var singles []*summary
-	for _, m := range catalogue {
-		if !s.mayGoOn() {
-			return s.lab.Stopped()
+	var singles []*attempt
+	for i := 0; i < len(catalogue) && s.mayGoOn(); i++ {
+		if single, err := s.try(catalogue[i]); err != nil {
+			s.untried = append(s.untried, Untried{Name: catalogue[i].Name, Reason: misread.Reason(err)})
+		} else {
+			singles = append(singles, single)
 		}
-		single, err := s.summarize(m)
-		if err != nil {
-			s.untried = append(s.untried, Untried{Name: m.Name, Reason: misread.Reason(err)})
-			continue
-		}
-		single.misreading = m
-		singles = append(singles, single)
 	}
-	if pairs && len(s.exact)+len(s.rounded) == 0 {
-		s.tryPairs(singles, right)
+	if pairs && len(s.found) == 0 {
+		for i, a := range singles {
+			for _, b := range singles[i+1:] {
+				if mayCombine(a, b, right) && s.mayGoOn() {
+					_, _ = s.try(a.misreadings[0], b.misreadings[0]) // two that fail together explain nothing
+				}
+			}
+		}
 	}
 	return s.lab.Stopped()
 }
 
-func (s *search) tryPairs(singles []*summary, right *summary) {
-	for i, a := range singles {
-		for _, b := range singles[i+1:] {
-			if !mayCombine(a, b, right) {
-				continue
-			}
-			if !s.mayGoOn() {
-				return
-			}
-			_, _ = s.try(nil, a.misreading, b.misreading) // two that fail together explain nothing
-		}
-	}
-}
-
 // mayGoOn is asked before each run. If the budget is spent, it marks the search as unfinished.
 func (s *search) mayGoOn() bool {
-	s.unfinished = s.spent > searchAllowances*s.trial.Allowance
+	s.unfinished = s.spent > searchAllowances*s.right.allowance
 	return !s.unfinished && s.lab.Stopped() == nil
 }
 
-// try runs misreadings until they first differ from the student's output. It adds each step to hash, if not nil.
-func (s *search) try(hash *maphash.Hash, misreadings ...*misread.Misreading) (*comparison, error) {
+// try runs misreadings until they first differ from the student's output.
+func (s *search) try(misreadings ...*misread.Misreading) (*attempt, error) {
 	c := &comparison{student: s.student}
-	trial := s.trial
-	trial.Misreadings = misreadings
-	trial.Watch = func(w *sim.World, printed []byte) bool {
-		if hash != nil {
-			hashStep(hash, w, printed)
+	var hash maphash.Hash
+	hash.SetSeed(s.seed)
+	w, spent, err := s.runWith(misreadings, func(w *sim.World, printed []byte) bool {
+		if len(misreadings) < 2 {
+			hashStep(&hash, w, printed)
 		}
 		return c.watch(w, printed)
-	}
-	_, spent, err := s.lab.Run(trial)
+	})
 	s.spent += spent
-	if err != nil || c.wrong != nil || len(misreadings) == 0 {
-		return c, err
+	if err != nil {
+		return nil, err
 	}
-	found := candidate{misreadings: misreadings, cutOff: c.cutOff != nil}
-	if c.lostFraction {
-		s.rounded = append(s.rounded, found)
-	} else {
-		s.exact = append(s.exact, found)
+	a := &attempt{
+		misreadings: misreadings, cutOff: c.cutOff != nil, rounded: c.lostFraction != nil,
+		hash: hash.Sum64(), progress: c.events + c.listings,
 	}
-	return c, nil
+	if d := c.wrong; d != nil {
+		next := c.next()
+		a.allEvents = next != nil && next.kind == finishKind && d.record().kind == finishKind
+	} else if len(misreadings) > 0 {
+		s.found = append(s.found, a)
+	}
+	for _, rule := range s.lab.Game.Rules {
+		_, changed := w.RuleValue(rule)
+		if changed && rule.Builtin != nil && rule.Builtin.Result != nil {
+			a.tests = append(a.tests, rule.Name)
+		} else if changed {
+			a.otherRules = append(a.otherRules, rule.Name)
+		}
+	}
+	return a, nil
 }
 
 func hashStep(hash *maphash.Hash, w *sim.World, printed []byte) {
@@ -127,37 +119,13 @@ func hashStep(hash *maphash.Hash, w *sim.World, printed []byte) {
 	}
 }
 
-// summarize tries one misreading, or none.
-func (s *search) summarize(misreadings ...*misread.Misreading) (*summary, error) {
-	s.hash.Reset()
-	c, err := s.try(&s.hash, misreadings...)
-	if err != nil {
-		return nil, err
-	}
-	sum := &summary{hash: s.hash.Sum64(), progress: c.records + c.listings}
-	if d := c.wrong; d != nil && d.part == inEvents && (d.event == nil || d.event.kind == finishKind) {
-		sum.allEvents = c.next().kind == finishKind
-	}
-	for _, rule := range s.lab.Game.Rules {
-		if _, changed := c.w.RuleValue(rule); !changed {
-			continue
-		}
-		if rule.Builtin != nil && rule.Builtin.Result != nil {
-			sum.tests = append(sum.tests, rule.Name)
-		} else {
-			sum.otherRules = append(sum.otherRules, rule.Name)
-		}
-	}
-	return sum, nil
-}
-
 // changesOnlyTests reports whether a misreading changes tests and, as far as its run shows, nothing else.
-func (s *summary) changesOnlyTests(right *summary) bool {
-	return s.hash == right.hash && !slices.Equal(s.tests, right.tests) && slices.Equal(s.otherRules, right.otherRules)
+func (a *attempt) changesOnlyTests(right *attempt) bool {
+	return a.hash == right.hash && !slices.Equal(a.tests, right.tests) && slices.Equal(a.otherRules, right.otherRules)
 }
 
 // mayCombine reports whether two misreadings could together get further than the right run.
-func mayCombine(a, b, right *summary) bool {
+func mayCombine(a, b, right *attempt) bool {
 	if a.allEvents && b.changesOnlyTests(right) || b.allEvents && a.changesOnlyTests(right) {
 		return false // a test changes the ending only by way of the events
 	}
@@ -174,16 +142,16 @@ func mayCombine(a, b, right *summary) bool {
 	return true
 }
 
-// best returns the candidates that account best for the output.
-func (s *search) best() []candidate {
-	found := s.exact
-	if len(found) == 0 {
-		found = s.rounded
+// best returns the attempts that account best for the output: if possible, with no rounding, and then with no cut.
+func (s *search) best() []*attempt {
+	exact := avoid(s.found, func(a *attempt) bool { return a.rounded })
+	return avoid(exact, func(a *attempt) bool { return a.cutOff })
+}
+
+// avoid returns the attempts without the weak ones, unless all are weak.
+func avoid(attempts []*attempt, weak func(*attempt) bool) []*attempt {
+	if rest := slices.DeleteFunc(slices.Clone(attempts), weak); len(rest) > 0 {
+		return rest
 	}
-	// One that ends where the output does is a better account than one that needs it to be cut off.
-	whole := slices.DeleteFunc(slices.Clone(found), func(c candidate) bool { return c.cutOff })
-	if len(whole) > 0 {
-		return whole
-	}
-	return found
+	return attempts
 }

@@ -1,7 +1,9 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -10,45 +12,40 @@ import (
 
 // why explains the expected side of a difference.
 func (c *checker) why(d *difference) string {
-	switch {
-	case d.part == inRoster:
+	switch in := d.record(); {
+	case in.kind == rosterKind:
 		return "The list before time 0 repeats what the input files say"
-	case d.part == inListing && d.want == nil:
+	case in.kind == listingKind && d.want == nil:
 		return fmt.Sprintf("By the rules, this is not in the list after step %d", d.time)
-	case d.part == inListing:
+	case in.kind == listingKind:
 		return fmt.Sprintf("This is the state after step %d, and all before this list agrees: "+
 			"check how bodies move", d.time)
-	case d.part == inEnding:
+	case in.kind == finishKind && in.line != cmp.Or(d.want, d.got):
 		return fmt.Sprintf("The ending lists the bodies as they are after step %d, and all before it agrees", d.time)
 	}
 	var reasons []string
-	_ = c.lab.Do(func() error { // the run went well twice; at worst there is less to say
+	_ = c.lab.Host.Do(func() error { // the run went well twice; at worst there is less to say
 		if d.got != nil && d.got.time != noTime && (d.want == nil || d.got.time < d.want.time) {
 			reasons = append(reasons, c.whyNot(d.got))
 		}
-		if e, found := c.findEvent(d.event); found {
-			reasons = append(reasons, fmt.Sprintf("At time %d: %s%s", e.Time(), e.Why(), c.whyTheseNumbers(e, d)))
+		for e := range c.right.world.Events() {
+			if d.want != nil && printed(e, d.want.owner) {
+				reasons = append(reasons, fmt.Sprintf("At time %d: %s%s", e.Time(), e.Why(), c.whyTheseNumbers(e, d)))
+				break
+			}
 		}
 		return nil
 	})
 	return strings.Join(reasons, "\n")
 }
 
-// findEvent returns the event of the right run that printed a record, which may be nil.
-func (c *checker) findEvent(r *record) (e sim.Event, found bool) {
-	if r == nil {
-		return e, false
+// printed reports whether an event is the one behind a record.
+func printed(e sim.Event, r *record) bool {
+	if timesDiffer(r.time, e.Time()) {
+		return false
 	}
-	for e := range c.right.world.Events() {
-		if timesDiffer(r.time, e.Time()) {
-			continue
-		}
-		text, err := e.Text()
-		if err != nil || strings.Contains(text, r.head().text) {
-			return e, err == nil
-		}
-	}
-	return e, false
+	text, _ := e.Text()
+	return strings.Contains(text, r.text)
 }
 
 // whyNot denies a line of the student's, and says where the moving bodies that it names really are at its time.
@@ -75,41 +72,24 @@ func (c *checker) whyNot(l *line) string {
 
 // whyTheseNumbers returns a line on the rule behind an event's numbers, if the student has the event with others.
 func (c *checker) whyTheseNumbers(e sim.Event, d *difference) string {
-	inDetail := d.want != d.event.head()
-	if e.Kind() == finishKind || !d.sameBodies() || !inDetail && d.got.words != d.want.words {
+	got, want := d.got, d.want
+	if got == nil || timesDiffer(got.time, want.time) || !slices.Equal(got.names, want.names) || !sameCounts(got, want) {
 		return ""
 	}
 	name := "move"
-	if inDetail {
+	if want != want.owner.line {
 		name = c.reader.DetailRules[e.Kind()]
-	}
-	w := e.World()
-	rule, err := w.Game().Rule(name)
-	if err != nil {
+	} else if e.Kind() == finishKind || got.words != want.words {
 		return ""
 	}
-	if _, replaced := w.RuleValue(rule); replaced {
-		return "" // Why says where
+	rules := map[string]any{}
+	var text string
+	for _, rule := range c.lab.Game.Rules {
+		value, replaced := e.World().RuleValue(rule)
+		rules[rule.Name] = value
+		if rule.Name == name && !replaced { // or else Why says where it was replaced
+			text = "\nRule " + name + " " + cmp.Or(c.reader.RuleTexts[name], rule.Doc)
+		}
 	}
-	text := rule.Doc
-	if template, found := c.reader.RuleTexts[name]; found {
-		text = fill(template, func(name string) any { return ruleValue(w, name) })
-	}
-	return fmt.Sprintf("\nRule %s %s", name, text)
-}
-
-// ruleValue returns nil for an unknown rule.
-func ruleValue(w *sim.World, name string) any {
-	rule, err := w.Game().Rule(name)
-	if err != nil {
-		return nil
-	}
-	value, _ := w.RuleValue(rule)
-	return value
-}
-
-// sameBodies reports whether the two lines have the same time and bodies, and as many numbers.
-func (m *mismatch) sameBodies() bool {
-	return m.got != nil && !timesDiffer(m.got.time, m.want.time) &&
-		slices.Equal(m.got.names, m.want.names) && sameCounts(m.got, m.want)
+	return os.Expand(text, func(name string) string { return fmt.Sprint(rules[name]) })
 }

@@ -31,41 +31,34 @@ func (lab *Lab) Catalogue() ([]*Misreading, error) {
 	if own, found := lab.GameScript("misreadings.lua"); found {
 		files = slices.Insert(files, 0, own)
 	}
-	var all []*Misreading
 	for _, script := range files {
-		returned, err := Evaluate(lab.Lua(), script)
-		if err != nil {
+		if err := Evaluate(lab.Host.Lua(), script, lab.addMisreadings); err != nil {
 			return nil, err
 		}
-		all, err = addMisreadings(all, returned)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", script.Name, err)
-		}
 	}
-	lab.catalogue = all
-	return all, nil
+	return lab.catalogue, nil
 }
 
 const wantedForm = `{NAME = {says = "...", apply = function(w) ... end}, ...}`
 
-// addMisreadings adds to all those that a file returned.
-func addMisreadings(all []*Misreading, returned lua.LValue) ([]*Misreading, error) {
+// addMisreadings adds to the catalogue those that a file returned.
+func (lab *Lab) addMisreadings(returned lua.LValue) error {
 	table, ok := returned.(*lua.LTable)
 	if !ok {
-		return nil, fmt.Errorf("returns %s, want %s", sandbox.TypeName(returned), wantedForm)
+		return fmt.Errorf("returns %s, want %s", sandbox.TypeName(returned), wantedForm)
 	}
 	for key, value := table.Next(lua.LNil); key != lua.LNil; key, value = table.Next(key) {
 		m, err := newMisreading(key, value)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if at := slices.IndexFunc(all, func(old *Misreading) bool { return old.Name == m.Name }); at >= 0 {
-			all[at] = m
+		if at := slices.IndexFunc(lab.catalogue, func(old *Misreading) bool { return old.Name == m.Name }); at >= 0 {
+			lab.catalogue[at] = m
 		} else {
-			all = append(all, m)
+			lab.catalogue = append(lab.catalogue, m)
 		}
 	}
-	return all, nil
+	return nil
 }
 
 func newMisreading(key, value lua.LValue) (*Misreading, error) {

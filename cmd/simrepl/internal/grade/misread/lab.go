@@ -3,6 +3,7 @@ package misread
 import (
 	"bufio"
 	"bytes"
+	"fmt"
 	"io"
 	"path"
 	"strings"
@@ -31,10 +32,9 @@ func (f *Flags) Declare(flags *pflag.FlagSet) {
 type Lab struct {
 	cli.Variant
 
-	// Close releases the Lab.
+	Host  *cli.Host // has the Lua state in which the rules and misreadings run
 	Close func()
 
-	host       *cli.Host
 	printed    bytes.Buffer     // by the host, since the last step
 	input      io.Reader        // for a rules file that asks questions
 	answers    bytes.Buffer     // what it has read, for every later run
@@ -64,7 +64,7 @@ func (f *Flags) Open(h *cli.Host, gameName string) (*Lab, error) {
 		}
 		lab.userFiles = append(lab.userFiles, script)
 	}
-	lab.host, lab.Close = h.Capture(bufio.NewReader(strings.NewReader("")), &lab.printed)
+	lab.Host, lab.Close = h.Capture(bufio.NewReader(strings.NewReader("")), &lab.printed)
 	if len(lab.userFiles) > 0 { // a fault in the user's file is reported even if it is never needed
 		if _, err := lab.Catalogue(); err != nil {
 			lab.Close()
@@ -92,9 +92,6 @@ func (lab *Lab) Flags() string {
 	return text
 }
 
-// Lua returns the state in which the rules and misreadings run.
-func (lab *Lab) Lua() *luabind.Runtime { return lab.host.Lua() }
-
 // GameScript reads a Lua file of the game's folder, and reports whether there is one.
 func (lab *Lab) GameScript(name string) (script luabind.Script, found bool) {
 	file, err := lab.Game.Open(name)
@@ -106,11 +103,14 @@ func (lab *Lab) GameScript(name string) (script luabind.Script, found bool) {
 	return script, err == nil
 }
 
-// Evaluate runs a script and returns its first result.
-func Evaluate(r *luabind.Runtime, script luabind.Script) (lua.LValue, error) {
+// Evaluate runs a script and gives its first result to use, whose error it blames on the script.
+func Evaluate(r *luabind.Runtime, script luabind.Script, use func(lua.LValue) error) error {
 	results, err := r.RunScript(script)
-	if len(results) == 0 {
-		return lua.LNil, err
+	if err != nil {
+		return err
 	}
-	return results[0], err
+	if err := use(append(results, lua.LNil)[0]); err != nil {
+		return fmt.Errorf("%s: %w", script.Name, err)
+	}
+	return nil
 }

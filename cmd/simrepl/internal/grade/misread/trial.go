@@ -16,11 +16,11 @@ type Trial struct {
 	Wording     string     // "" for the Lab's
 	Misreadings []*Misreading
 	Allowance   int64 // of instructions; 0 for no limit but the user's
-
-	// Watch is called before the first step, and after each with what that
-	// printed. The run ends early if it returns false.
-	Watch func(w *sim.World, printed []byte) bool
+	Watch       Watch
 }
+
+// A Watch is called before the first step, and after each with what that printed. If it returns false, the run ends.
+type Watch func(w *sim.World, printed []byte) bool
 
 // Allowance returns the instructions that are ample for a misreading of a run that took so many.
 func Allowance(right int64) int64 { return 5_000_000 + 20*right }
@@ -31,21 +31,18 @@ func (lab *Lab) Run(t Trial) (w *sim.World, spent int64, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	spent, err = lab.host.Meter.Within(cmp.Or(t.Allowance, math.MaxInt64), func() error {
+	spent, err = lab.Host.Meter.Within(cmp.Or(t.Allowance, math.MaxInt64), func() error {
 		if err := lab.prepare(w, t); err != nil {
 			return err
 		}
-		return lab.Do(func() error { return lab.watch(w, t) })
+		return lab.Host.Do(func() error { return lab.watch(w, t) })
 	})
 	return w, spent, err
 }
 
-// Do makes a Go call on a world from Run that may run its Lua.
-func (lab *Lab) Do(do func() error) error { return lab.host.Do(do) }
-
 // Stopped returns the error of Ctrl-C or one of the user's limits, after which
 // nothing more can be run. Any other error from Run is that trial's alone.
-func (lab *Lab) Stopped() error { return lab.host.Meter.Err() }
+func (lab *Lab) Stopped() error { return lab.Host.Meter.Err() }
 
 // Reason returns the error of a trial in one line.
 func Reason(err error) string {
@@ -55,21 +52,21 @@ func Reason(err error) string {
 
 // prepare runs the rules files anew for each world, since their Lua variables are not forked.
 func (lab *Lab) prepare(w *sim.World, t Trial) error {
-	if err := lab.host.Out.Flush(); err != nil {
+	if err := lab.Host.Out.Flush(); err != nil {
 		return err
 	}
 	lab.printed.Reset()
-	w.Output = lab.host.Out
+	w.Output = lab.Host.Out
 	if len(lab.Rules) > 0 {
 		lab.forgetLastRun()
 	}
 	variant := lab.Variant
 	variant.Wording = cmp.Or(t.Wording, lab.Wording)
-	if err := variant.Apply(lab.host, w); err != nil {
+	if err := variant.Apply(lab.Host, w); err != nil {
 		return err
 	}
 	for _, m := range t.Misreadings {
-		if _, err := lab.Lua().Call(m.apply, lab.Lua().Wrap(w)); err != nil {
+		if _, err := lab.Host.Lua().Call(m.apply, lab.Host.Lua().Wrap(w)); err != nil {
 			return err
 		}
 	}
@@ -80,9 +77,9 @@ func (lab *Lab) prepare(w *sim.World, t Trial) error {
 func (lab *Lab) forgetLastRun() {
 	oldAnswers := bytes.NewReader(lab.answers.Bytes())
 	newAnswers := io.TeeReader(lab.input, &lab.answers)
-	lab.host.In.Reset(io.MultiReader(oldAnswers, newAnswers))
+	lab.Host.In.Reset(io.MultiReader(oldAnswers, newAnswers))
 	if lab.restoreLua == nil {
-		lab.restoreLua = lab.Lua().Mark()
+		lab.restoreLua = lab.Host.Lua().Mark()
 	}
 	lab.restoreLua()
 }
@@ -92,7 +89,7 @@ func (lab *Lab) watch(w *sim.World, t Trial) error {
 		return nil
 	}
 	return w.RunUntil(func() (bool, error) {
-		if err := lab.host.Out.Flush(); err != nil {
+		if err := lab.Host.Out.Flush(); err != nil {
 			return true, err
 		}
 		more := t.Watch(w, lab.printed.Bytes())

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
+	"os"
 	"slices"
 	"strings"
 
@@ -19,7 +19,7 @@ import (
 // A description is what a game's lines.lua says of its output. The fields, and
 // those of a pattern, are explained in scripts/games/lines.d.lua.
 type description struct {
-	Patterns    []pattern
+	Patterns    []*pattern
 	Whereabouts string
 	Title       string
 	Zero        string
@@ -38,7 +38,12 @@ type pattern struct {
 	NobodyLeft            bool `json:"nobody_left"`
 	NamesOnly             bool `json:"names_only"`
 	Inline                bool
+
+	learned bool // from the wording itself, so that a line of its shape is sure
 }
+
+// unknown is the pattern of a line that has no other.
+var unknown = &pattern{}
 
 // The parts that a line can play in an output.
 const (
@@ -59,21 +64,15 @@ var roles = []string{
 	roleListing, roleStatus, roleEnding, roleHeading, roleNobody,
 }
 
-// loadDescription reads the game's lines.lua. Without one, there are no patterns.
-func loadDescription(lab *misread.Lab) (*description, error) {
-	d := &description{Whereabouts: "{name} is at {position} with (dx,dy) = {velocity}"}
-	script, found := lab.GameScript("lines.lua")
-	if !found {
-		return d, nil
+// newReader returns a reader that knows the names of w's bodies, and the game's lines.lua if there is one.
+func newReader(lab *misread.Lab, w *sim.World) (*reader, error) {
+	d := &description{Whereabouts: "$name is at $position with (dx,dy) = $velocity"}
+	if script, found := lab.GameScript("lines.lua"); found {
+		if err := misread.Evaluate(lab.Host.Lua(), script, d.decode); err != nil {
+			return nil, err
+		}
 	}
-	returned, err := misread.Evaluate(lab.Lua(), script)
-	if err != nil {
-		return nil, err
-	}
-	if err := d.decode(returned); err != nil {
-		return nil, fmt.Errorf("%s: %w", script.Name, err)
-	}
-	return d, nil
+	return &reader{scanner: newScanner(w), description: d, learned: map[string]*pattern{}}, nil
 }
 
 // decode goes by way of JSON, whose decoder checks the names and types of the fields.
@@ -119,10 +118,8 @@ func plainValue(value lua.LValue, depth int) any {
 
 // matches reports whether a line, of which words are the words, is of p's sort.
 func (p *pattern) matches(l *line, words string) bool {
-	if !p.fits(l) || hasStem(l.words, p.Without) {
-		return false
-	}
-	return !slices.ContainsFunc(p.Words, func(stems string) bool { return !hasStem(words, stems) })
+	lacks := func(stems string) bool { return !hasStem(words, stems) }
+	return p.fits(l) && !hasStem(l.words, p.Without) && !slices.ContainsFunc(p.Words, lacks)
 }
 
 // fits reports whether a line has the time, names and numbers that p asks for.
@@ -135,11 +132,8 @@ func (p *pattern) fits(l *line) bool {
 	case roleListing:
 		return l.time > 0 && len(l.numbers) == 0
 	case rolePlace:
-		numbers := 2
-		if len(l.names) == 0 { // the name is made of digits
-			numbers = 3
-		}
-		return l.time == noTime && l.startsWithName && len(l.numbers) == numbers
+		hasNameAndPosition := len(l.names) > 0 && len(l.numbers) == 2 || len(l.names) == 0 && len(l.numbers) == 3
+		return l.time == noTime && l.startsWithName && hasNameAndPosition // the name may be made of digits
 	}
 	return p.isComplete(l)
 }
@@ -158,18 +152,9 @@ func hasStem(words, stems string) bool {
 	return false
 }
 
-var placeholder = regexp.MustCompile(`\{\w+\}`)
-
-// fill replaces each {name} of a template.
-func fill(template string, value func(name string) any) string {
-	return placeholder.ReplaceAllStringFunc(template, func(field string) string {
-		return fmt.Sprint(value(strings.Trim(field, "{}")))
-	})
-}
-
 // whereabouts says where a moving body is, in words that read as a status.
 func (d *description) whereabouts(b sim.Body) string {
-	return fill(d.Whereabouts, func(field string) any {
+	return os.Expand(d.Whereabouts, func(field string) string {
 		switch field {
 		case "position":
 			return string(b.AppendPosition(nil))
@@ -180,6 +165,6 @@ func (d *description) whereabouts(b sim.Body) string {
 		if other, isBody := value.(sim.Body); isBody {
 			return other.Name()
 		}
-		return value
+		return fmt.Sprint(value)
 	})
 }
