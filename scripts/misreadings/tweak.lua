@@ -20,12 +20,11 @@ function tweak.narrow(w, rule, test)
   end
 end
 
---- Makes a body reach an edge only if it still does from further in.
----@param w World
+--- Returns an `apply` that makes a body reach an edge only if it still does from further in.
 ---@param rule string
 ---@param margin fun(body: Body): number
-function tweak.margin(w, rule, margin)
-  tweak.narrow(w, rule, function(body, _, old)
+function tweak.margin(rule, margin)
+  return tweak.narrowing(rule, function(body, _, old)
     local x, y = body.x, body.y
     local by = margin(body)
     local rules = body.world.rules
@@ -59,6 +58,19 @@ function tweak.on(w, kind, handler)
     handler(event, world)
   end
 end
+
+---@param change fun(w: World, name: string, by: function)
+---@return fun(name: string, by: function): fun(w: World)
+local function awaiting_world(change)
+  return function(name, by)
+    return function(w) change(w, name, by) end
+  end
+end
+
+-- These return the whole `apply` of a misreading that needs only one of the above.
+tweak.narrowing = awaiting_world(tweak.narrow)
+tweak.wrapping = awaiting_world(tweak.wrap)
+tweak.handling = awaiting_world(tweak.on)
 
 --- Returns rule(a, b) as it is while one field of a body has another value.
 ---@param body Body
@@ -112,23 +124,32 @@ end
 ---@type Misreading
 tweak.clock_ahead = {
   says = "Your clock is one ahead: the first move happens at time 1, not at time 2.",
-  apply = function(w)
-    tweak.wrap(w, "move", function(move, body)
-      if body.world.time > 1 then move(body) end
-    end)
-  end,
+  apply = tweak.wrapping("move", function(move, body)
+    if body.world.time > 1 then move(body) end
+  end),
 }
 
 --- Every event comes a step sooner, in any game.
 ---@type Misreading
 tweak.clock_behind = {
   says = "Your clock is one behind: add 1 to the time before the move, not after the checks.",
-  apply = function(w)
-    tweak.wrap(w, "move", function(move, body)
-      if body.world.time == 1 then move(body) end
-      move(body)
-    end)
-  end,
+  apply = tweak.wrapping("move", function(move, body)
+    if body.world.time == 1 then move(body) end
+    move(body)
+  end),
+}
+
+--- For a game with max_steps.
+---@type Misreading
+tweak.one_step_short = {
+  says = "You stop one step too soon; the last step is simulated too.",
+  apply = function(w) w.rules.max_steps = math.max(w.rules.max_steps - 1, 1) end,
+}
+
+---@type Misreading
+tweak.ending_time_late = {
+  says = "You add 1 to the time before you print the ending; it has the time of the last step.",
+  apply = function(w) tweak.misdate_ending(w, function(event) return event.time + 1 end) end,
 }
 
 --- Rounds toward zero, as Python's int does.

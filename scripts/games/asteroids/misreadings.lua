@@ -173,81 +173,63 @@ M.collides_by_circle = {
 
 M.collides_by_center = {
   says = "You ask whether one asteroid's center is in the other; ask about each of its vertices.",
-  apply = function(w)
-    tweak.narrow(w, "collides", function(a, b) return a:contains(b.x, b.y) or b:contains(a.x, a.y) end)
-  end,
+  apply = tweak.narrowing("collides", function(a, b) return a:contains(b.x, b.y) or b:contains(a.x, a.y) end),
 }
 
 M.first_in_second_only = {
   says = "You test only the first asteroid's vertices against the second; test both ways.",
-  apply = function(w) tweak.narrow(w, "collides", function(a, b) return vertex_in(a, b) end) end,
+  apply = tweak.narrowing("collides", function(a, b) return vertex_in(a, b) end),
 }
 
 M.second_in_first_only = {
   says = "You test only the second asteroid's vertices against the first; test both ways.",
-  apply = function(w) tweak.narrow(w, "collides", function(a, b) return vertex_in(b, a) end) end,
+  apply = tweak.narrowing("collides", function(a, b) return vertex_in(b, a) end),
 }
 
 M.needs_both_ways = {
   says = "You want a vertex of each asteroid in the other, but a vertex of either is enough.",
-  apply = function(w)
-    tweak.narrow(w, "collides", function(a, b) return vertex_in(a, b) and vertex_in(b, a) end)
-  end,
+  apply = tweak.narrowing("collides", function(a, b) return vertex_in(a, b) and vertex_in(b, a) end),
 }
 
 M.touch_misses = {
   says = "You use < for the inside test, but a vertex on the boundary counts too.",
-  apply = function(w)
-    tweak.narrow(w, "collides", function(a, b) return vertex_strictly_in(a, b) or vertex_strictly_in(b, a) end)
-  end,
+  apply = tweak.narrowing("collides", function(a, b) return vertex_strictly_in(a, b) or vertex_strictly_in(b, a) end),
 }
 
 M.skips_last_vertex = {
   says = "Your loop over the vertices stops one short, so the last is never tested.",
-  apply = function(w)
-    tweak.narrow(w, "collides", function(a, b) return vertex_in(a, b, 1) or vertex_in(b, a, 1) end)
-  end,
+  apply = tweak.narrowing("collides", function(a, b) return vertex_in(a, b, 1) or vertex_in(b, a, 1) end),
 }
 
 M.counterclockwise_only = {
   says = "Your inside test works only if the vertices run counterclockwise (with y up), but they can run either way.",
-  apply = function(w)
-    tweak.narrow(w, "collides", function(a, b)
-      return signed_area(b) > 0 and vertex_in(a, b) or signed_area(a) > 0 and vertex_in(b, a)
-    end)
-  end,
+  apply = tweak.narrowing("collides", function(a, b)
+    return signed_area(b) > 0 and vertex_in(a, b) or signed_area(a) > 0 and vertex_in(b, a)
+  end),
 }
 
 M.clockwise_only = {
   says = "Your inside test works only if the vertices run clockwise (with y up), but they can run either way.",
-  apply = function(w)
-    tweak.narrow(w, "collides", function(a, b)
-      return signed_area(b) < 0 and vertex_in(a, b) or signed_area(a) < 0 and vertex_in(b, a)
-    end)
-  end,
+  apply = tweak.narrowing("collides", function(a, b)
+    return signed_area(b) < 0 and vertex_in(a, b) or signed_area(a) < 0 and vertex_in(b, a)
+  end),
 }
 
 M.neighbours_only = {
   says = "You test each asteroid only against the next one in the file; test every pair.",
-  apply = function(w)
-    tweak.narrow(w, "collides", function(a, b)
-      local asteroids = a.world.asteroids
-      for i = 2, #asteroids do
-        if asteroids[i] == b then return asteroids[i - 1] == a end
-      end
-    end)
-  end,
+  apply = tweak.narrowing("collides", function(a, b)
+    local asteroids = a.world.asteroids
+    for i = 2, #asteroids do
+      if asteroids[i] == b then return asteroids[i - 1] == a end
+    end
+  end),
 }
 
 -- The end
 
 M.one_collision_a_step = {
   says = "You stop at the first pair that collides; report every pair of that step.",
-  apply = function(w)
-    tweak.narrow(w, "collides", function(a)
-      return not tweak.this_step(a.world, "collide")
-    end)
-  end,
+  apply = tweak.narrowing("collides", function(a) return not tweak.this_step(a.world, "collide") end),
 }
 
 M.runs_on_after_collision = {
@@ -255,14 +237,7 @@ M.runs_on_after_collision = {
   apply = function(w) w.rules.stop_on_collision = false end,
 }
 
-M.one_step_short = {
-  says = "You stop one step too soon; the last step is simulated too.",
-  apply = function(w) w.rules.max_steps = math.max(w.rules.max_steps - 1, 1) end,
-}
-
-M.ending_time_late = {
-  says = "You add 1 to the time before you print the ending; it has the time of the last step.",
-  apply = function(w) tweak.misdate_ending(w, function(event) return event.time + 1 end) end,
-}
+M.one_step_short = tweak.one_step_short
+M.ending_time_late = tweak.ending_time_late
 
 return M

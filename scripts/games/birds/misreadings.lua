@@ -42,19 +42,17 @@ local function announce(kind, bird)
   bird.world:emit{kind = kind, bird = bird, x = bird.x, y = bird.y, dx = bird.dx, dy = bird.dy, speed = bird.speed}
 end
 
----@param w BirdsWorld
 ---@param round fun(x: number): number
-local function round_after_pop(w, round)
-  tweak.wrap(w, "deflect", function(deflect, bird, pig)
+local function rounding_after_pop(round)
+  return tweak.wrapping("deflect", function(deflect, bird, pig)
     deflect(bird, pig)
     bird.dx = round(bird.dx)
   end)
 end
 
----@param w BirdsWorld
 ---@param round fun(x: number): number
-local function round_after_move(w, round)
-  tweak.wrap(w, "move", function(move, bird)
+local function rounding_after_move(round)
+  return tweak.wrapping("move", function(move, bird)
     move(bird)
     bird.x, bird.y = round(bird.x), round(bird.y)
   end)
@@ -72,14 +70,12 @@ M.clock_behind = tweak.clock_behind
 
 M.truncates_position = {
   says = "You cut the position to whole numbers after each move, but it keeps its fraction.",
-  apply = function(w) round_after_move(w, tweak.trunc) end,
+  apply = rounding_after_move(tweak.trunc),
 }
 
 M.rounds_position = {
   says = "You round the stored position to one decimal after each move; round only what you print.",
-  apply = function(w)
-    round_after_move(w, function(x) return tonumber(("%.1f"):format(x)) end)
-  end,
+  apply = rounding_after_move(function(x) return tonumber(("%.1f"):format(x)) end),
 }
 
 -- Hitting a pig
@@ -96,39 +92,31 @@ M.hits_by_box = {
 
 M.touch_misses = {
   says = "You use < for a hit, but a distance equal to the sum of the radii pops the pig too.",
-  apply = function(w)
-    tweak.narrow(w, "hits", function(bird, pig) return distance(bird, pig) ~= bird.radius + pig.radius end)
-  end,
+  apply = tweak.narrowing("hits", function(bird, pig) return distance(bird, pig) ~= bird.radius + pig.radius end),
 }
 
 M.forgets_bird_radius = {
   says = "You compare the distance with the pig's radius alone; add the bird's.",
-  apply = function(w)
-    tweak.narrow(w, "hits", function(bird, pig) return distance(bird, pig) <= pig.radius end)
-  end,
+  apply = tweak.narrowing("hits", function(bird, pig) return distance(bird, pig) <= pig.radius end),
 }
 
 M.forgets_pig_radius = {
   says = "You compare the distance with the bird's radius alone; add the pig's.",
-  apply = function(w)
-    tweak.narrow(w, "hits", function(bird, pig) return distance(bird, pig) <= bird.radius end)
-  end,
+  apply = tweak.narrowing("hits", function(bird, pig) return distance(bird, pig) <= bird.radius end),
 }
 
 M.hit_without_root = {
   says = "You compare the squared distance with the sum of the radii; take the square root first.",
-  apply = function(w)
-    tweak.narrow(w, "hits", function(bird, pig) return distance(bird, pig) <= math.sqrt(bird.radius + pig.radius) end)
-  end,
+  apply = tweak.narrowing("hits", function(bird, pig)
+    return distance(bird, pig) <= math.sqrt(bird.radius + pig.radius)
+  end),
 }
 
 M.squares_each_radius = {
   says = "You compare the squared distance with r1*r1 + r2*r2; it should be (r1 + r2) squared.",
-  apply = function(w)
-    tweak.narrow(w, "hits", function(bird, pig)
-      return distance(bird, pig) <= math.sqrt(bird.radius * bird.radius + pig.radius * pig.radius)
-    end)
-  end,
+  apply = tweak.narrowing("hits", function(bird, pig)
+    return distance(bird, pig) <= math.sqrt(bird.radius * bird.radius + pig.radius * pig.radius)
+  end),
 }
 
 M.pops_last_pig = {
@@ -144,23 +132,19 @@ M.pops_last_pig = {
 
 M.pops_all_at_once = {
   says = "You pop every pig that the bird touches, but only the first pops in one step.",
-  apply = function(w)
-    tweak.wrap(w, "strike", function(strike, bird)
-      local first = strike(bird)
-      if not first then return nil end
-      for _, pig in ipairs(touched(bird)) do bird:pop(pig) end
-      return first
-    end)
-  end,
+  apply = tweak.wrapping("strike", function(strike, bird)
+    local first = strike(bird)
+    if not first then return nil end
+    for _, pig in ipairs(touched(bird)) do bird:pop(pig) end
+    return first
+  end),
 }
 
 M.edge_before_pigs = {
   says = "You check the edges before the pigs, but a bird pops a pig even in the step in which it leaves.",
-  apply = function(w)
-    tweak.wrap(w, "strike", function(strike, bird)
-      if not bird.world.rules.outside(bird) then return strike(bird) end
-    end)
-  end,
+  apply = tweak.wrapping("strike", function(strike, bird)
+    if not bird.world.rules.outside(bird) then return strike(bird) end
+  end),
 }
 
 M.pigs_before_move = {
@@ -179,12 +163,10 @@ M.pigs_before_move = {
 
 M.pig_stays = {
   says = "You leave a popped pig in the game, so it is hit again; take it out of your list.",
-  apply = function(w)
-    tweak.on(w, "pop", function(event, world)
-      local pig = event.pig
-      world:add_pig{name = pig.name, x = pig.x, y = pig.y, radius = pig.radius}
-    end)
-  end,
+  apply = tweak.handling("pop", function(event, world)
+    local pig = event.pig
+    world:add_pig{name = pig.name, x = pig.x, y = pig.y, radius = pig.radius}
+  end),
 }
 
 M.halves_dy_too = {
@@ -206,46 +188,36 @@ M.keeps_speed = {
 
 M.integer_halving = {
   says = "You halve dx by integer division, which rounds down; use a float, as in dx / 2.0.",
-  apply = function(w) round_after_pop(w, math.floor) end,
+  apply = rounding_after_pop(math.floor),
 }
 
 M.truncated_halving = {
   says = "You cut dx to a whole number after halving it, but it keeps its fraction.",
-  apply = function(w) round_after_pop(w, tweak.trunc) end,
+  apply = rounding_after_pop(tweak.trunc),
 }
 
 -- Stopping
 
 M.speed_is_dx = {
   says = "You compare dx alone with the minimum speed; the speed is sqrt(dx*dx + dy*dy).",
-  apply = function(w)
-    tweak.wrap(w, "too_slow", function(too_slow, bird) return tweak.pretend(bird, "dy", 0, too_slow, bird) end)
-  end,
+  apply = tweak.wrapping("too_slow", function(too_slow, bird) return tweak.pretend(bird, "dy", 0, too_slow, bird) end),
 }
 
 M.speed_is_sum = {
   says = "You add the sizes of dx and dy to test the speed, but it is sqrt(dx*dx + dy*dy).",
-  apply = function(w)
-    tweak.narrow(w, "too_slow", function(bird)
-      return math.abs(bird.dx) + math.abs(bird.dy) <= bird.world.rules.min_speed
-    end)
-  end,
+  apply = tweak.narrowing("too_slow", function(bird)
+    return math.abs(bird.dx) + math.abs(bird.dy) <= bird.world.rules.min_speed
+  end),
 }
 
 M.min_speed_flies_on = {
   says = "You use < for the minimum speed, but a bird at exactly that speed stops too.",
-  apply = function(w)
-    tweak.narrow(w, "too_slow", function(bird) return bird.speed ~= bird.world.rules.min_speed end)
-  end,
+  apply = tweak.narrowing("too_slow", function(bird) return bird.speed ~= bird.world.rules.min_speed end),
 }
 
 M.stops_only_at_pop = {
   says = "You check the speed only after a pop, but a bird that is slow from the start stops after one move.",
-  apply = function(w)
-    tweak.narrow(w, "too_slow", function(bird)
-      return tweak.this_step(bird.world, "pop") ~= nil
-    end)
-  end,
+  apply = tweak.narrowing("too_slow", function(bird) return tweak.this_step(bird.world, "pop") ~= nil end),
 }
 
 M.never_stops = {
@@ -257,48 +229,40 @@ M.never_stops = {
 
 M.touching_leaves = {
   says = "You use <= and >= at the edges, but a bird that only touches an edge is still inside.",
-  apply = function(w)
-    tweak.wrap(w, "outside", function(outside, bird)
-      return tweak.pretend(bird, "radius", bird.radius + tweak.hair, outside, bird)
-    end)
-  end,
+  apply = tweak.wrapping("outside", function(outside, bird)
+    return tweak.pretend(bird, "radius", bird.radius + tweak.hair, outside, bird)
+  end),
 }
 
 M.center_leaves = {
   says = "You test the bird's center against the edges, but it leaves as soon as its rim is past one.",
-  apply = function(w) tweak.margin(w, "outside", function(bird) return bird.radius end) end,
+  apply = tweak.margin("outside", function(bird) return bird.radius end),
 }
 
 M.wholly_outside = {
   says = "You wait until the whole bird is outside, but it leaves as soon as any part is.",
-  apply = function(w) tweak.margin(w, "outside", function(bird) return 2 * bird.radius end) end,
+  apply = tweak.margin("outside", function(bird) return 2 * bird.radius end),
 }
 
 M.adds_radius_at_zero = {
   says = "You add the radius at all four edges, but at the left and bottom ones it is subtracted.",
-  apply = function(w)
-    tweak.narrow(w, "outside", function(bird)
-      local rules = bird.world.rules
-      local x, y = bird.x + bird.radius, bird.y + bird.radius
-      return x < 0 or y < 0 or x > rules.width or y > rules.height
-    end)
-  end,
+  apply = tweak.narrowing("outside", function(bird)
+    local rules = bird.world.rules
+    local x, y = bird.x + bird.radius, bird.y + bird.radius
+    return x < 0 or y < 0 or x > rules.width or y > rules.height
+  end),
 }
 
 M.edge_before_speed = {
   says = "You check the edges before the speed, but a bird that is both slow and outside stops.",
-  apply = function(w)
-    tweak.narrow(w, "too_slow", function(bird) return not bird.world.rules.outside(bird) end)
-  end,
+  apply = tweak.narrowing("too_slow", function(bird) return not bird.world.rules.outside(bird) end),
 }
 
 M.stops_and_leaves = {
   says = "You let a bird both stop and leave in one step, but one that has stopped is gone.",
-  apply = function(w)
-    tweak.on(w, "stop", function(event, world)
-      if world.rules.outside(event.bird) then announce("leave", event.bird) end
-    end)
-  end,
+  apply = tweak.handling("stop", function(event, world)
+    if world.rules.outside(event.bird) then announce("leave", event.bird) end
+  end),
 }
 
 -- The next bird, and the end
@@ -310,11 +274,9 @@ M.next_bird_late = {
 
 M.next_bird_moves_at_once = {
   says = "You move the next bird in the step in which it starts; its first move is in the step after.",
-  apply = function(w)
-    tweak.on(w, "start", function(event, world)
-      if world.time > 0 then world.rules.move(event.bird) end
-    end)
-  end,
+  apply = tweak.handling("start", function(event, world)
+    if world.time > 0 then world.rules.move(event.bird) end
+  end),
 }
 
 M.wins_before_checks = {

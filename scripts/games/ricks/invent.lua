@@ -5,6 +5,10 @@ local random = require "games.random"
 local round = require("misreadings.tweak").round
 
 local NAMES = {"attic", "bakery", "canyon", "desert"}
+local LENGTHS = {5, 10, 10, 15, 20}
+
+-- The value rules. A small field takes very many tries, so they are read from the world only once a draft.
+local width, height, capture_factor
 
 ---@class Square
 ---@field board Board
@@ -23,21 +27,18 @@ local NAMES = {"attic", "bakery", "canyon", "desert"}
 ---@field ricks PlannedRick[]
 ---@field preview fun(w: RicksWorld, time: integer): RicksWorld?
 
----@param w RicksWorld
 ---@return number x, number y
-local function somewhere(w)
-  local width, height = w.rules.width, w.rules.height
+local function somewhere()
   return random.multiple(10, width / 10, width * 0.9), random.multiple(10, height / 10, height * 0.9)
 end
 
 --- Reports whether a square is inside its board, and off the edges.
----@param w RicksWorld
 ---@param x number
 ---@param y number
 ---@param length number
 ---@return boolean
-local function inside(w, x, y, length)
-  return math.min(x, y, w.rules.width - x - length, w.rules.height - y - length) > 0
+local function inside(x, y, length)
+  return x > 0 and y > 0 and width - x - length > 0 and height - y - length > 0
 end
 
 --- Reports whether two squares share a point.
@@ -64,7 +65,7 @@ local function add_boards(w)
   local names = {unpack(NAMES, 1, random.pick{3, 3, 4})}
   for _, name in ipairs(names) do
     local board = {name = name, gravity = random.pick{1, 1, 2, 2, 3}}
-    board.portal = {somewhere(w)}
+    board.portal = {somewhere()}
     for _, edge in ipairs{"right", "up", "left", "down"} do board[edge] = random.pick(names) end
     w:add_board(board)
   end
@@ -80,14 +81,12 @@ local function has_native(plan, board)
   return false
 end
 
---- Returns a Rick who is fast, slow, or exactly at the limit after a clash or crash.
----@param w RicksWorld
----@param home Board
----@return PlannedRick
-local function any_rick(w, home)
-  local x, y = somewhere(w)
-  local length = random.pick{5, 10, 10, 15, 20}
-  local limit = w.rules.capture_factor * length
+--- Returns the place, length and speed of a Rick who is fast, slow, or exactly at the limit after a clash or crash.
+---@return number x, number y, number length, number dx, number dy
+local function any_rick()
+  local x, y = somewhere()
+  local length = random.pick(LENGTHS)
+  local limit = capture_factor * length
   local dx = random.multiple(1, limit / 2, limit + 25)
   local dy = random.multiple(1, limit / 2, limit + 25)
   local choice = random.between(1, 8)
@@ -100,32 +99,32 @@ local function any_rick(w, home)
   elseif choice == 4 then
     dx = dx + 0.5
   end
-  return {home = home, board = home, x = x, y = y, length = length, dx = random.signed(dx), dy = random.signed(dy)}
+  return x, y, length, random.signed(dx), random.signed(dy)
 end
 
---- Makes a Rick start where he must to be at x, y after some steps. Truncating rounds each stride down.
----@param rick PlannedRick
----@param x number
----@param y number
+--- Returns where a Rick must start, along one axis, to be at goal after some steps. Truncating rounds each stride down.
+---@param goal number
+---@param stride number
 ---@param steps integer
-local function arrive_at(rick, x, y, steps)
-  rick.x = x - steps * math.floor(rick.dx / rick.home.gravity)
-  rick.y = y - steps * math.floor(rick.dy / rick.home.gravity)
+---@return number
+local function start_for(goal, stride, steps)
+  return goal - steps * math.floor(stride)
 end
 
 ---@param plan Plan
 ---@param home Board
 local function add_wanderer(plan, home)
-  local rick = any_rick(plan.w, home)
-  local right = plan.w.rules.width - rick.length
-  local bottom = plan.w.rules.height - rick.length
+  local x, y, length, dx, dy = any_rick()
   local choice = random.between(1, 4)
   if choice == 1 then -- he reaches a corner
-    arrive_at(rick, rick.dx > 0 and right + 2 or -2, rick.dy > 0 and bottom + 2 or -2, random.between(3, 8))
+    x = dx > 0 and width - length + 2 or -2
+    y = dy > 0 and height - length + 2 or -2
   elseif choice == 2 then -- he touches an edge exactly
-    arrive_at(rick, rick.dx > 0 and right or 0, rick.y, random.between(3, 8))
+    x = dx > 0 and width - length or 0
   end
-  table.insert(plan.ricks, rick)
+  local steps = choice <= 2 and random.between(3, 8) or 0
+  x, y = start_for(x, dx / home.gravity, steps), start_for(y, dy / home.gravity, steps)
+  table.insert(plan.ricks, {home = home, board = home, x = x, y = y, length = length, dx = dx, dy = dy})
 end
 
 --- Runs the plan so far. Returns where the free Ricks are at a time, and where any left a board until then.
@@ -172,11 +171,15 @@ end
 local function add_rival(plan, time)
   local visitor = any_visitor(plan, time)
   if not visitor then return end
+  local home = visitor.board
+  local gravity = home.gravity
   for _ = 1, 20 do
-    local rick = any_rick(plan.w, visitor.board)
-    local offsets = {visitor.length, -rick.length, visitor.length - 2, 2 - rick.length, 2, -2}
-    arrive_at(rick, visitor.x + random.pick(offsets), visitor.y + random.pick(offsets), time)
-    if inside(plan.w, rick.x, rick.y, rick.length) then
+    local _, _, length, dx, dy = any_rick()
+    local offsets = {visitor.length, -length, visitor.length - 2, 2 - length, 2, -2}
+    local x = start_for(visitor.x + random.pick(offsets), dx / gravity, time)
+    local y = start_for(visitor.y + random.pick(offsets), dy / gravity, time)
+    if inside(x, y, length) then
+      local rick = {home = home, board = home, x = x, y = y, length = length, dx = dx, dy = dy}
       table.insert(plan.ricks, random.between(1, #plan.ricks + 1), rick)
       return
     end
@@ -195,7 +198,7 @@ local function add_obstacles(plan, time)
   for _ = 1, random.pick{1, 1, 1, 2} do
     local x = target.x + random.pick(offsets)
     local y = target.y + random.pick(offsets)
-    if inside(plan.w, x, y, 0) and not on_obstacle{board = target.board, x = x, y = y, length = 0} then
+    if inside(x, y, 0) and not on_obstacle{board = target.board, x = x, y = y, length = 0} then
       table.insert(target.board.obstacles, {x, y})
     end
   end
@@ -206,7 +209,7 @@ end
 ---@return boolean
 local function add_ricks(plan)
   for _, rick in ipairs(plan.ricks) do
-    if not inside(plan.w, rick.x, rick.y, rick.length) or on_obstacle(rick) then return false end
+    if not inside(rick.x, rick.y, rick.length) or on_obstacle(rick) then return false end
     for _, other in ipairs(plan.w.ricks) do
       if touch(rick, other.x, other.y, other.length) then return false end
     end
@@ -219,6 +222,7 @@ end
 ---@param preview fun(w: RicksWorld, time: integer): RicksWorld?
 ---@return boolean usable
 return function(w, preview)
+  width, height, capture_factor = w.rules.width, w.rules.height, w.rules.capture_factor
   local plan = {w = w, ricks = {}, preview = preview}
   add_boards(w)
   for i = 1, random.between(1, 2) do add_wanderer(plan, w.boards[i]) end

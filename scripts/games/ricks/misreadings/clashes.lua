@@ -28,42 +28,35 @@ M.clash_on_same_board = {
 
 M.clash_ignores_board = {
   says = "Your Ricks clash even when they are in different boards; they must be in the same one.",
-  apply = function(w)
-    tweak.wrap(w, "clashes", function(clashes, a, b) return tweak.pretend(b, "board", a.board, clashes, a, b) end)
-  end,
+  apply = tweak.wrapping("clashes", function(clashes, a, b)
+    return tweak.pretend(b, "board", a.board, clashes, a, b)
+  end),
 }
 
 M.clash_uses_one_length = {
   says = "You use the first Rick's length for both squares in a clash; each has his own.",
-  apply = function(w)
-    tweak.wrap(w, "clashes", function(clashes, a, b)
-      return a.board == b.board and tweak.pretend(b, "length", a.length, clashes, a, b)
-    end)
-  end,
+  apply = tweak.wrapping("clashes", function(clashes, a, b)
+    return a.board == b.board and tweak.pretend(b, "length", a.length, clashes, a, b)
+  end),
 }
 
 M.touch_misses_clash = {
   says = "You use < for a clash, but two squares that only touch clash too.",
-  apply = function(w)
-    tweak.narrow(w, "clashes", function(a, b)
-      return a.x + a.length ~= b.x and b.x + b.length ~= a.x and a.y + a.length ~= b.y and b.y + b.length ~= a.y
-    end)
-  end,
+  apply = tweak.narrowing("clashes", function(a, b)
+    return a.x + a.length ~= b.x and b.x + b.length ~= a.x and a.y + a.length ~= b.y and b.y + b.length ~= a.y
+  end),
 }
 
 M.clash_by_one_corner = {
   says = "You ask only whether one Rick's top-left corner is in the other's square, but any overlap is a clash.",
-  apply = function(w)
-    local inside = sim.ricks.rules.hits
-    tweak.narrow(w, "clashes", function(a, b) return inside(a, {b.x, b.y}) or inside(b, {a.x, a.y}) end)
-  end,
+  apply = tweak.narrowing("clashes", function(a, b)
+    return sim.ricks.rules.hits(a, {b.x, b.y}) or sim.ricks.rules.hits(b, {a.x, a.y})
+  end),
 }
 
 M.clash_forgets_length = {
   says = "Your Ricks clash only at the very same position, but any overlap of their squares is a clash.",
-  apply = function(w)
-    tweak.narrow(w, "clashes", function(a, b) return a.x == b.x and a.y == b.y end)
-  end,
+  apply = tweak.narrowing("clashes", function(a, b) return a.x == b.x and a.y == b.y end),
 }
 
 M.never_clashes = {
@@ -73,48 +66,40 @@ M.never_clashes = {
 
 M.one_clash_a_step = {
   says = "You stop checking pairs after the first clash of a step; go on with the remaining pairs.",
-  apply = function(w)
-    tweak.narrow(w, "clashes", function(a)
-      return not tweak.this_step(a.world, "clash")
-    end)
-  end,
+  apply = tweak.narrowing("clashes", function(a) return not tweak.this_step(a.world, "clash") end),
 }
 
 M.home_to_start = {
   says = "After a clash you send a Rick to his starting position, but he arrives at his home board's portal.",
-  apply = function(w)
-    tweak.wrap(w, "send_home", function(send_home, rick)
-      send_home(rick)
-      rick.x, rick.y = rick.start.x, rick.start.y
-    end)
-  end,
+  apply = tweak.wrapping("send_home", function(send_home, rick)
+    send_home(rick)
+    rick.x, rick.y = rick.start.x, rick.start.y
+  end),
 }
 
 M.clash_stays_in_board = {
   says = "After a clash you send a Rick to the portal of the board he is in, but he goes to his home board.",
-  apply = function(w)
-    tweak.wrap(w, "send_home", function(send_home, rick)
-      local board = rick.board
-      send_home(rick)
-      rick.board = board
-      rick.x, rick.y = board.portal.x, board.portal.y
-    end)
-  end,
+  apply = tweak.wrapping("send_home", function(send_home, rick)
+    local board = rick.board
+    send_home(rick)
+    rick.board = board
+    rick.x, rick.y = board.portal.x, board.portal.y
+  end),
 }
 
 M.clash_keeps_speed = {
   says = "Your Ricks keep their speed after a clash, but both dx and dy are halved.",
-  apply = function(w) shared.scale_after(w, "send_home", 2, 2) end,
+  apply = shared.scaling_after("send_home", 2, 2),
 }
 
 M.clash_halves_dx_only = {
   says = "You halve only dx after a clash; dy is halved too.",
-  apply = function(w) shared.scale_after(w, "send_home", 1, 2) end,
+  apply = shared.scaling_after("send_home", 1, 2),
 }
 
 M.clash_reverses = {
   says = "You turn the Ricks round after a clash, but the signs of dx and dy stay as they are.",
-  apply = function(w) shared.scale_after(w, "send_home", -1, -1) end,
+  apply = shared.scaling_after("send_home", -1, -1),
 }
 
 M.integer_halving = {
@@ -136,27 +121,23 @@ M.capture_at_length = {
 
 M.limit_escapes = {
   says = "You use < for the capture, but a Rick whose speed is exactly twice his length is caught too.",
-  apply = function(w)
-    tweak.narrow(w, "too_slow", function(rick) return rick.speed ~= rick.world.rules.capture_factor * rick.length end)
-  end,
+  apply = tweak.narrowing("too_slow", function(rick)
+    return rick.speed ~= rick.world.rules.capture_factor * rick.length
+  end),
 }
 
 M.capture_with_gravity = {
   says = "You divide the speed by the gravity before the capture test, but gravity plays no part in it.",
-  apply = function(w)
-    tweak.wrap(w, "too_slow", function(too_slow, rick)
-      return tweak.pretend(rick, "length", rick.length * rick.board.gravity, too_slow, rick)
-    end)
-  end,
+  apply = tweak.wrapping("too_slow", function(too_slow, rick)
+    return tweak.pretend(rick, "length", rick.length * rick.board.gravity, too_slow, rick)
+  end),
 }
 
 M.capture_only_after_impact = {
   says = "You check the speed only after a crash or clash, but every Rick is checked in every step.",
-  apply = function(w)
-    tweak.narrow(w, "too_slow", function(rick)
-      return shared.just_had(rick, "crash") or shared.just_had(rick, "clash")
-    end)
-  end,
+  apply = tweak.narrowing("too_slow", function(rick)
+    return shared.just_had(rick, "crash") or shared.just_had(rick, "clash")
+  end),
 }
 
 M.capture_before_clashes = {
@@ -170,17 +151,15 @@ M.capture_before_clashes = {
 
 M.skips_after_capture = {
   says = "You remove a caught Rick from the list that you are looping over, so the Rick after him is skipped.",
-  apply = function(w)
-    tweak.narrow(w, "too_slow", function(rick)
-      local last = tweak.this_step(rick.world, "capture")
-      local before
-      for _, other in ipairs(rick.world.ricks) do
-        if other == rick then break end
-        if other.state == "free" or last and other == last.rick then before = other end
-      end
-      return not last or before ~= last.rick
-    end)
-  end,
+  apply = tweak.narrowing("too_slow", function(rick)
+    local last = tweak.this_step(rick.world, "capture")
+    local before
+    for _, other in ipairs(rick.world.ricks) do
+      if other == rick then break end
+      if other.state == "free" or last and other == last.rick then before = other end
+    end
+    return not last or before ~= last.rick
+  end),
 }
 
 M.never_caught = {
@@ -190,10 +169,7 @@ M.never_caught = {
 
 -- The end
 
-M.one_step_short = {
-  says = "You stop one step too soon; the last step is simulated too.",
-  apply = function(w) w.rules.max_steps = math.max(w.rules.max_steps - 1, 1) end,
-}
+M.one_step_short = tweak.one_step_short
 
 M.one_step_over = {
   says = "You simulate one step too many.",
@@ -203,15 +179,12 @@ M.one_step_over = {
 M.last_step_skipped = {
   says = "You end when the clock reaches the last time, before you simulate that step; it counts too.",
   apply = function(w)
-    w.rules.max_steps = math.max(w.rules.max_steps - 1, 1)
-    tweak.misdate_ending(w, function(event) return event.time + 1 end)
+    tweak.one_step_short.apply(w)
+    tweak.ending_time_late.apply(w)
   end,
 }
 
-M.ending_time_late = {
-  says = "You add 1 to the time before you print the ending; it has the time of the last step.",
-  apply = function(w) tweak.misdate_ending(w, function(event) return event.time + 1 end) end,
-}
+M.ending_time_late = tweak.ending_time_late
 
 M.runs_on_when_empty = {
   says = "You run to the last step even when every Rick is caught, but the simulation ends as the last one is.",

@@ -14,13 +14,12 @@ function shared.just_had(rick, kind)
   end) ~= nil
 end
 
---- Multiplies the speed that a rule leaves a Rick with.
----@param w RicksWorld
+--- Returns an `apply` that multiplies the speed that a rule leaves a Rick with.
 ---@param rule string
 ---@param along_x number
 ---@param along_y number
-function shared.scale_after(w, rule, along_x, along_y)
-  tweak.wrap(w, rule, function(old, rick, point)
+function shared.scaling_after(rule, along_x, along_y)
+  return tweak.wrapping(rule, function(old, rick, point)
     old(rick, point)
     rick.dx, rick.dy = rick.dx * along_x, rick.dy * along_y
   end)

@@ -6,6 +6,7 @@
 package cases
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -64,6 +65,7 @@ func choose(lab *misread.Lab, r *luabind.Runtime, seed uint64) (*suite, error) {
 		suite: suite{game: lab.Game, catalogue: catalogue, failed: map[*misread.Misreading]error{}},
 		lab:   lab,
 	}
+	defer misread.CollectLessOften()()
 	if script, found := lab.GameScript("invent.lua"); found {
 		c.inventor, err = newInventor(lab, r, script, seed)
 	} else {
@@ -73,14 +75,11 @@ func choose(lab *misread.Lab, r *luabind.Runtime, seed uint64) (*suite, error) {
 		return nil, err
 	}
 
-	for _, m := range catalogue {
-		if err := c.expose(m); err != nil {
-			return nil, err
-		}
-	}
-	for _, m := range catalogue {
-		if err := c.singleOut(m); err != nil {
-			return nil, err
+	for _, goal := range []int{exposed, singledOut} {
+		for _, m := range catalogue {
+			if err := c.pursue(m, goal); err != nil {
+				return nil, err
+			}
 		}
 	}
 	if len(c.worlds) == 0 {
@@ -91,64 +90,39 @@ func choose(lab *misread.Lab, r *luabind.Runtime, seed uint64) (*suite, error) {
 	return &c.suite, nil
 }
 
-// expose sees to it, if it can, that a studied world exposes m.
-func (c *chooser) expose(m *misread.Misreading) error {
-	if slices.ContainsFunc(c.studied, func(w *world) bool { return w.exposes(m) }) {
-		return nil
-	}
-	return c.study(m, func(w *world) bool {
-		for _, other := range c.catalogue {
-			c.run(w, other)
-		}
-		return true
-	})
-}
-
-// singleOut sees to it, if it can, that a studied world singles m out.
-func (c *chooser) singleOut(m *misread.Misreading) error {
-	var likelyTwins []*misread.Misreading
+// pursue sees to it, if it can, that some studied world is worth goal for m.
+func (c *chooser) pursue(m *misread.Misreading, goal int) error {
+	var likelyTwins []*misread.Misreading // are run first, to be done with a world sooner
+	best := 0
 	for _, w := range c.studied {
-		if w.singlesOut(m) {
-			return nil
-		}
+		best = max(best, w.worth(m))
 		if w.exposes(m) {
 			likelyTwins = append(likelyTwins, w.twins(m, c.catalogue)...)
 		}
 	}
-	if len(likelyTwins) == 0 { // no world exposes it
+	if best != goal-1 { // it is reached, or out of reach
 		return nil
 	}
-	return c.study(m, func(w *world) bool {
-		for _, other := range slices.Concat(likelyTwins, c.catalogue) {
-			c.run(w, other)
-			if w.areTwins(m, other) {
-				likelyTwins = append(likelyTwins, other)
-				return false
-			}
-		}
-		return true
-	})
-}
-
-// study offers the worlds that expose m to accept, and adds the first that it takes to those studied.
-func (c *chooser) study(m *misread.Misreading, accept func(*world) bool) error {
 	exposing := 0
 	for i := 0; i < maxWorlds && exposing < maxExposing && c.failed[m] == nil && c.canGoOn(); i++ {
 		w, err := c.world(i)
-		if err != nil {
-			return err
-		}
 		if w == nil {
-			break
+			return cmp.Or(err, c.lab.Stopped())
 		}
 		c.run(w, m)
 		if !w.exposes(m) {
 			continue
 		}
-		if accept(w) {
+		others := slices.Concat(likelyTwins, c.catalogue)
+		twin := slices.IndexFunc(others, func(other *misread.Misreading) bool {
+			c.run(w, other)
+			return goal == singledOut && w.areTwins(m, other)
+		})
+		if twin < 0 {
 			c.studied = append(c.studied, w)
 			break
 		}
+		likelyTwins = append(likelyTwins, others[twin])
 		exposing++
 	}
 	return c.lab.Stopped()
@@ -213,29 +187,21 @@ func (c *chooser) addSample() error {
 
 // add keeps a draft if the right run ends and, unless it may be long, is short enough for a person to follow.
 func (c *chooser) add(draft *sim.World, mayBeLong bool) error {
-	in, err := save(c.game, draft)
+	w, err := save(c.game, draft)
 	if err != nil {
 		return err
 	}
-	var expected []byte
-	run, spent, err := c.lab.Run(misread.Trial{
-		Bodies:    in.bodies,
-		Allowance: misread.Allowance(0),
-		Watch: func(run *sim.World, printed []byte) bool {
-			expected = append(expected, printed...)
-			return run.Time() < maxSteps
-		},
-	})
+	keep := func(run *sim.World, printed []byte) bool {
+		w.expected = append(w.expected, printed...)
+		return run.Time() < maxSteps
+	}
+	run, spent, err := c.lab.Run(misread.Trial{Bodies: w.bodies, Allowance: misread.Allowance(0), Watch: keep})
 	c.spent += spent
 	if err == nil && run.Done() && (mayBeLong || run.EventCount() <= usualEvents) {
-		c.worlds = append(c.worlds, &world{
-			input:     in,
-			expected:  expected,
-			steps:     run.Time(),
-			allowance: misread.Allowance(spent),
-			right:     sha256.Sum256(expected),
-			wrong:     map[*misread.Misreading]digest{},
-		})
+		w.steps = run.Time()
+		w.allowance = misread.Allowance(spent)
+		w.right = sha256.Sum256(w.expected)
+		c.worlds = append(c.worlds, w)
 	}
 	return err
 }

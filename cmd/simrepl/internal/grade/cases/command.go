@@ -95,12 +95,12 @@ func (o *options) run(h *cli.Host, args []string) error {
 
 func (s *suite) summarize(out io.Writer, readme string) {
 	missed := s.missed()
-	exposed := "all"
+	howMany := "all"
 	if len(missed) > 0 {
-		exposed = fmt.Sprintf("%d of the", len(s.catalogue)-len(missed))
+		howMany = fmt.Sprintf("%d of the", len(s.catalogue)-len(missed))
 	}
 	fmt.Fprintf(out, "Wrote %s to expose %s %s. %s says which catches what.\n",
-		words.Count(len(s.cases), "case"), exposed, words.Count(len(s.catalogue), "misreading"), readme)
+		words.Count(len(s.cases), "case"), howMany, words.Count(len(s.catalogue), "misreading"), readme)
 	for _, m := range missed {
 		fmt.Fprintf(out, "Not exposed: %s: %s.\n", m.Name, s.whyMissed(m))
 	}

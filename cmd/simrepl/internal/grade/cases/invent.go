@@ -3,9 +3,7 @@ package cases
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -15,28 +13,6 @@ import (
 	"simrepl/scripts"
 	"simrepl/sim"
 )
-
-// An input is a game's files, and the world that a student's program would read from them.
-type input struct {
-	files  map[string]string // by name
-	bodies *sim.World
-}
-
-// save returns the input that holds the bodies of w.
-func save(game scripts.Game, w *sim.World) (*input, error) {
-	names := game.FileNames()
-	files := map[string]string{}
-	for i, file := range game.Files {
-		var text strings.Builder
-		if err := w.Save(file, &text); err != nil {
-			return nil, err
-		}
-		files[names[i]] = text.String()
-	}
-	open := func(name string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(files[name])), nil }
-	bodies, err := game.Load(nil, open, names...)
-	return &input{files: files, bodies: bodies}, err
-}
 
 // An inventor makes small random worlds by a game's invent.lua, which [scripts.Game] describes.
 type inventor struct {

@@ -86,7 +86,7 @@ func (s *suite) caughtBy(m *misread.Misreading) string {
 	var names []string
 	twins := s.catalogue
 	for i, w := range s.cases {
-		if w.singlesOut(m) {
+		if w.worth(m) == singledOut {
 			names = append(names, "**"+caseName(i)+"**")
 		} else if w.exposes(m) {
 			names = append(names, caseName(i))

@@ -2,9 +2,13 @@ package cases
 
 import (
 	"crypto/sha256"
+	"io"
 	"slices"
+	"strings"
 
 	"simrepl/cmd/simrepl/internal/grade/misread"
+	"simrepl/scripts"
+	"simrepl/sim"
 )
 
 // A digest stands for what a run printed.
@@ -12,12 +16,29 @@ type digest [sha256.Size]byte
 
 // A world is a candidate for a case.
 type world struct {
-	*input
+	files     map[string]string // by name
+	bodies    *sim.World        // as a program would read them from the files
 	expected  []byte
 	steps     int
 	allowance int64 // of instructions, for a misreading
 	right     digest
 	wrong     map[*misread.Misreading]digest // of those that have been run on it
+}
+
+// save returns the world whose files hold the bodies of w.
+func save(game scripts.Game, w *sim.World) (*world, error) {
+	names := game.FileNames()
+	files := map[string]string{}
+	for i, file := range game.Files {
+		var text strings.Builder
+		if err := w.Save(file, &text); err != nil {
+			return nil, err
+		}
+		files[names[i]] = text.String()
+	}
+	open := func(name string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(files[name])), nil }
+	bodies, err := game.Load(nil, open, names...)
+	return &world{files: files, bodies: bodies, wrong: map[*misread.Misreading]digest{}}, err
 }
 
 // exposes reports whether m is known to print something other than the right output.
@@ -37,25 +58,22 @@ func (w *world) twins(m *misread.Misreading, among []*misread.Misreading) []*mis
 	return slices.DeleteFunc(slices.Clone(among), func(other *misread.Misreading) bool { return !w.areTwins(m, other) })
 }
 
-// singlesOut reports whether w exposes m, and no other misreading is known to print the same.
-func (w *world) singlesOut(m *misread.Misreading) bool {
+// What a world can be worth for a misreading, if not 0.
+const (
+	exposed    = 1
+	singledOut = 2 // and no other misreading is known to print the same
+)
+
+func (w *world) worth(m *misread.Misreading) int {
+	if !w.exposes(m) {
+		return 0
+	}
 	for other := range w.wrong {
 		if w.areTwins(m, other) {
-			return false
+			return exposed
 		}
 	}
-	return w.exposes(m)
-}
-
-// worth is 2 if w singles m out, 1 if it only exposes it, and otherwise 0.
-func (w *world) worth(m *misread.Misreading) int {
-	switch {
-	case !w.exposes(m):
-		return 0
-	case w.singlesOut(m):
-		return 2
-	}
-	return 1
+	return singledOut
 }
 
 // gain returns how much w adds to the worth of other worlds.
@@ -74,16 +92,10 @@ func (w *world) gain(others []*world) int {
 // cover picks worlds, the most useful first, until the rest add nothing.
 func cover(worlds []*world) []*world {
 	var chosen []*world
-	for {
-		var best *world
-		most := 0
-		for _, w := range worlds {
-			if gain := w.gain(chosen); gain > most {
-				best = w
-				most = gain
-			}
-		}
-		if best == nil {
+	byGain := func(a, b *world) int { return a.gain(chosen) - b.gain(chosen) }
+	for len(worlds) > 0 {
+		best := slices.MaxFunc(worlds, byGain)
+		if best.gain(chosen) == 0 {
 			break
 		}
 		chosen = append(chosen, best)

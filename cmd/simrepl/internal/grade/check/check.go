@@ -98,7 +98,8 @@ func (c *checker) transcribe() (transcripts []*transcript, err error) {
 // runWith runs the game with some misreadings, in the wording of the right transcript.
 func (c *checker) runWith(misreadings []*misread.Misreading, watch misread.Watch) (*sim.World, int64, error) {
 	return c.lab.Run(misread.Trial{
-		Bodies: c.bodies, Wording: c.right.wording, Misreadings: misreadings, Allowance: c.right.allowance, Watch: watch,
+		Bodies: c.bodies, Wording: c.right.wording, Misreadings: misreadings,
+		Allowance: c.right.allowance, Watch: watch,
 	})
 }
 

@@ -158,6 +158,32 @@ func TestRounding(t *testing.T) {
 	}
 }
 
+func TestAWholeNumberInTheRosterMayBeAWrongResult(t *testing.T) {
+	h := newHomework(t, "ricks", "attic|2|420|730|attic|attic|attic|attic\n", "attic|500|500|5|36.5|20\n")
+	wholes := regexp.MustCompile(`\.\d`).ReplaceAllString(h.output("", "whole_speeds"), "")
+	h.expect(wholes, Result, "whole_speeds")
+}
+
+func TestDetailsOfAnUnsureEventAreResults(t *testing.T) {
+	h := newHomework(t, "ricks")
+	restyled := regexp.MustCompile(`Time ([1-9]\d*):`).ReplaceAllString(h.output(""), "[$1]")
+	h.expect(restyled, Wording, "")
+	h.expect(strings.Replace(restyled, "(0,725)", "(0,726)", 1), Result, "")
+	afterClash := regexp.MustCompile(`(?m)^\tRick of .* speed \(-?`).FindStringIndex(restyled)[1]
+	h.expect(restyled[:afterClash]+"1"+restyled[afterClash:], Result, "")
+}
+
+func TestAListingMayComeBeforeItsStep(t *testing.T) {
+	h := newHomework(t, "ricks")
+	early := edited(t, h.output("course"), "End of time 9:", "Time 10:")
+	h.expect(early, Wording, "")
+	h.expect(edited(t, early, "Time 10:", "End of time 10:"), Result, "")
+	d := h.expect(edited(t, early, "(416,624)", "(416,625)"), Result, "").Difference
+	if *d.Time != 9 || !strings.Contains(*d.Expected, "(416,624)") {
+		t.Errorf("got time %d and %q", *d.Time, *d.Expected)
+	}
+}
+
 // TestEveryNumberIsAResult changes each number of a right output in turn.
 func TestEveryNumberIsAResult(t *testing.T) {
 	for _, game := range scripts.BuiltinGames() {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"simrepl/sim"
@@ -52,6 +53,7 @@ type comparison struct {
 	events, listings int // how many of the student's have agreed
 	unsure           int // how many of the unsure lines before the next event are passed
 	pastRoster       bool
+	early            *difference // of the next listing from the state a step before its time
 
 	wrong  *difference // the first wrong result
 	cutOff *difference // the first result that is missing because the output stops
@@ -173,29 +175,37 @@ func (c *comparison) compareEnding(got, want *record) {
 func (c *comparison) compareListings() *difference {
 	now := c.w.Time()
 	for _, l := range c.student.listings[c.listings:] {
-		mayBeEarly := !hasStem(l.words, "end|after") // printed before the step of its time
+		var d *difference
 		switch {
-		case l.time == now+1 && mayBeEarly && c.compareListing(l) == nil:
+		case l.time == now+1 && !hasStem(l.words, "end|after"): // it may be printed before the step of its time
+			c.early = c.compareListing(l)
+			if c.early != nil && !c.w.Done() {
+				return nil
+			}
+			d = c.early
 		case l.time > now && !c.w.Done():
 			return nil
-		case l.time != now:
-			return c.differ(l.line, nil)
+		case l.time == now:
+			d = c.compareListing(l)
 		default:
-			if d := c.compareListing(l); d != nil {
-				return d
-			}
+			return c.differ(l.line, nil)
+		}
+		if d != nil {
+			return nearer(d, c.early)
 		}
 		c.listings++
+		c.early = nil
 	}
 	return nil
 }
 
 func (c *comparison) compareListing(l *record) *difference {
 	reader := c.student.reader
+	now := newRecord(listingKind, &line{time: c.w.Time()})
 	var want []*line
 	for b := range c.w.Moving() {
 		status := reader.scan(row{text: reader.whereabouts(b)})
-		status.owner = l
+		status.owner = now
 		want = append(want, status)
 	}
 	extra, missing := c.unmatched(l.items, want)
@@ -205,4 +215,19 @@ func (c *comparison) compareListing(l *record) *difference {
 		return nil
 	}
 	return c.firstDifference(extra, missing)
+}
+
+// nearer returns the difference whose two lines have the closer numbers. B may be nil.
+func nearer(a, b *difference) *difference {
+	if b == nil || b.got == nil || b.want == nil || a.got != nil && a.want != nil && a.gap() <= b.gap() {
+		return a
+	}
+	return b
+}
+
+func (d *difference) gap() (sum float64) {
+	for i := range min(len(d.got.numbers), len(d.want.numbers)) {
+		sum += math.Abs(d.got.numbers[i].value - d.want.numbers[i].value)
+	}
+	return sum
 }

@@ -85,11 +85,9 @@ func sameWording(a, b *line) bool { return a.words == b.words && sameCounts(a, b
 
 // resembles reports whether two lines seem to be about the same thing.
 func resembles(a, b *line) bool {
-	if timesDiffer(a.time, b.time) {
-		return false
-	}
 	if len(a.names)+len(b.names) > 0 {
-		return len(a.names) > 0 && len(b.names) > 0 && within(a.names, b.names, sameName)
+		bothName := len(a.names) > 0 && len(b.names) > 0
+		return bothName && !timesDiffer(a.time, b.time) && within(a.names, b.names, sameName)
 	}
 	words := strings.Fields(b.words)
 	return slices.ContainsFunc(strings.Fields(a.words), func(word string) bool { return slices.Contains(words, word) })

@@ -9,7 +9,7 @@ import (
 // The kinds of record, besides those of the game's events.
 const (
 	rosterKind  = "roster"
-	listingKind = "listing:"
+	listingKind = "listing:" // no event is called so
 	finishKind  = "finish"
 
 	// printKind starts the kind of a line that heads no event and that no pattern
@@ -75,14 +75,14 @@ func (r *reader) classify(l *line) *pattern {
 func (l *line) saysDebug() bool { return hasStem(l.words, "debug|dbg") }
 
 // read reads rows, until stop says that it has taken too long. If no line tells
-// of an event plainly, it trusts those that are unsure for no better reason.
+// of an event plainly, as "Time 5: ..." does, it trusts those that have an event's words and facts.
 func (r *reader) read(rows []row, stop func(row) bool) *document {
-	d := r.parse(rows, stop, false)
+	p := r.parse(rows, stop, false)
 	isPlain := func(e *record) bool { return e.kind != finishKind && !e.isPrint() }
-	if slices.ContainsFunc(d.events, isPlain) {
-		return d
+	if p.doubted && !slices.ContainsFunc(p.events, isPlain) {
+		p = r.parse(rows, stop, true)
 	}
-	return r.parse(rows, stop, true)
+	return &p.document
 }
 
 func never(row) bool { return false }
@@ -91,12 +91,13 @@ func never(row) bool { return false }
 type parser struct {
 	*reader
 	document
-	trusting bool
+	trusting bool     // of lines that tell of events, though not plainly
+	doubted  bool     // it has taken such a line for unsure
 	open     *record  // that the next lines may join
 	list     *pattern // that began the list of the ending that names join
 }
 
-func (r *reader) parse(rows []row, stop func(row) bool, trusting bool) *document {
+func (r *reader) parse(rows []row, stop func(row) bool, trusting bool) *parser {
 	roster := newRecord(rosterKind, &line{})
 	p := &parser{reader: r, document: document{roster: roster, used: map[int]bool{}}, trusting: trusting, open: roster}
 	for _, row := range rows {
@@ -107,13 +108,13 @@ func (r *reader) parse(rows []row, stop func(row) bool, trusting bool) *document
 		l.pattern = r.classify(l)
 		p.take(l)
 	}
-	return &p.document
+	return p
 }
 
 func (p *parser) take(l *line) {
 	role := l.pattern.Role
 	if p.open.kind == listingKind && len(p.open.items) > 0 && role != roleStatus {
-		p.open = newRecord("", l) // the listing is over
+		p.open = newRecord("", &line{time: noTime}) // the listing is over
 	}
 	isEntry := role == roleCount || role == rolePlace || role == roleEntry || role == roleStatus && l.time <= 0
 	switch {
@@ -163,6 +164,7 @@ func (p *parser) takeEvent(l *line) {
 		p.addEvent(r)
 		return
 	}
+	p.doubted = true
 	p.unsure = append(p.unsure, r)
 	if p.open.time != r.time {
 		p.open = r

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -49,6 +50,10 @@ func TestARulesFilesOwnWording(t *testing.T) {
 	h.expect(edited(t, right, "height\t", "height\t1"), Result, "")
 	h.expect(edited(t, right, "eats Noel", "eats Otis"), Result, "")
 	h.expect(h.output("", "halves_dy_too"), Result, "halves_dy_too")
+	twice := regexp.MustCompile(`(Tick .* gone .*\n)(Game over)`).ReplaceAllString(right, "$1$1$2")
+	if d := h.expect(twice, Result, "").Difference; *d.Time == 0 {
+		t.Error("a line that has no time is taken to be at time 0")
+	}
 	r := h.expect(h.output("", "next_bird_late"), Result, "next_bird_late")
 	if !strings.Contains(r.Difference.Why, "Wren starts") {
 		t.Errorf("got %+v", r.Difference)

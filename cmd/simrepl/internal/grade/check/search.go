@@ -2,7 +2,6 @@ package check
 
 import (
 	"hash/maphash"
-	"runtime/debug"
 	"slices"
 
 	"simrepl/cmd/simrepl/internal/grade/misread"
@@ -29,7 +28,7 @@ type attempt struct {
 	cutOff      bool // the run goes on where the output stops
 	rounded     bool // it needs the student to have printed fewer decimals, too
 
-	hash       uint64   // of the text and the bodies after every step; 0 for a pair
+	hash       uint64   // of the text and the bodies after every step, but not of a pair
 	progress   int      // how many of the student's events and listings it has
 	allEvents  bool     // it has the student's events and no more, and differs only in the ending
 	tests      []string // the rules that it changes which test something
@@ -42,8 +41,7 @@ func (s *search) run(pairs bool) error {
 	if err != nil {
 		return err
 	}
-	// Each run is garbage at once, and with so small a heap the collector would take a third of the time.
-	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	defer misread.CollectLessOften()()
 	right, err := s.try()
 	if err != nil {
 		return err

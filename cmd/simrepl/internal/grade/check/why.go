@@ -73,7 +73,8 @@ func (c *checker) whyNot(l *line) string {
 // whyTheseNumbers returns a line on the rule behind an event's numbers, if the student has the event with others.
 func (c *checker) whyTheseNumbers(e sim.Event, d *difference) string {
 	got, want := d.got, d.want
-	if got == nil || timesDiffer(got.time, want.time) || !slices.Equal(got.names, want.names) || !sameCounts(got, want) {
+	sameBodies := got != nil && !timesDiffer(got.time, want.time) && slices.Equal(got.names, want.names)
+	if !sameBodies || !sameCounts(got, want) {
 		return ""
 	}
 	name := "move"
