@@ -124,9 +124,7 @@ func fieldMember(kind *sim.BodyKind, field *sim.Field) *member {
 	if field.Writable() {
 		m.set = func(c call, value lua.LValue) {
 			converted, err := toGo(value, field.Type)
-			if err != nil {
-				raisef(c.L, "%s.%s: %w", kind.Name, field.Name, err)
-			}
+			raise(c.L, named(kind.Name+"."+field.Name, err))
 			raise(c.L, field.Assign(c.ownBody(), converted))
 		}
 	}
@@ -173,9 +171,7 @@ func (c call) callFunction(f *sim.Function) lua.LValue {
 	args := make([]any, len(f.Params))
 	for i := range args {
 		value, err := toGo(c.L.Get(i+1), f.Params[i].Type)
-		if err != nil {
-			c.failf("%s: %w", f.Params[i].Name, err)
-		}
+		c.check(named(f.Params[i].Name, err))
 		args[i] = value
 	}
 	var result any

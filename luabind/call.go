@@ -49,8 +49,7 @@ func (c call) perform(L *lua.LState) int {
 	if result == nil {
 		return 0
 	}
-	L.Push(result)
-	return 1
+	return give(L, result)
 }
 
 // firstArg returns the place on Lua's stack of the first argument after any receiver.
@@ -129,13 +128,17 @@ func raise(L *lua.LState, err error) {
 func raisef(L *lua.LState, format string, args ...any) { raise(L, fmt.Errorf(format, args...)) }
 
 // check is raise with the member's name before the error.
-func (c call) check(err error) {
-	if err != nil {
-		c.failf("%w", err)
+func (c call) check(err error) { raise(c.L, named(c.member.name, err)) }
+
+// named puts a name before an error, if it is not nil.
+func named(name string, err error) error {
+	if err == nil {
+		return nil
 	}
+	return fmt.Errorf("%s: %w", name, err)
 }
 
-func (c call) failf(format string, args ...any) { raisef(c.L, c.member.name+": "+format, args...) }
+func (c call) failf(format string, args ...any) { c.check(fmt.Errorf(format, args...)) }
 
 // callingBack runs Go code that may call a world's Lua code, and raises its error.
 func (c call) callingBack(do func() error) { raise(c.L, c.protect(c.L, do)) }

@@ -40,9 +40,9 @@ func (r *Runtime) protect(L *lua.LState, do func() error) (err error) {
 	return failure
 }
 
-// invoke calls a Lua function with one or two arguments, inside protect. If w
-// is not nil, the function is one of its rules, handlers or wordings.
-func (r *Runtime) invoke(w *sim.World, fn *lua.LFunction, first, second lua.LValue) (result lua.LValue, err error) {
+// invoke calls a Lua function inside protect. If w is not nil,
+// the function is one of its rules, handlers or wordings.
+func (r *Runtime) invoke(w *sim.World, fn *lua.LFunction, args ...lua.LValue) (result lua.LValue, err error) {
 	L, outer := r.thread, r.running
 	if L == nil {
 		return nil, errors.New("this world has Lua code: call it inside Runtime.Do")
@@ -57,13 +57,10 @@ func (r *Runtime) invoke(w *sim.World, fn *lua.LFunction, first, second lua.LVal
 		r.running = w
 	}
 	L.Push(fn)
-	L.Push(first)
-	if second == nil {
-		L.Call(1, 1)
-	} else {
-		L.Push(second)
-		L.Call(2, 1)
+	for _, arg := range args {
+		L.Push(arg)
 	}
+	L.Call(len(args), 1)
 	result = L.Get(-1)
 	L.Pop(1)
 	return result, nil
@@ -80,6 +77,7 @@ func (r *Runtime) guard(w *sim.World) error {
 // replacement makes a Lua function the replacement of a rule.
 func (r *Runtime) replacement(game *sim.Game, rule *sim.Function, fn *lua.LFunction) *sim.Replacement {
 	lifted := liftRule(game, rule, fn)
+	wrongResult := "rule " + rule.Name + " returned the wrong value"
 	run := func(args *sim.Args) (lua.LValue, error) {
 		if lifted != nil {
 			if result, ran, err := r.runLifted(lifted, args); ran {
@@ -87,13 +85,16 @@ func (r *Runtime) replacement(game *sim.Game, rule *sim.Function, fn *lua.LFunct
 			}
 		}
 		w := r.world(args.Body.World())
-		var second lua.LValue
-		if len(rule.Params) > 1 && rule.Params[1].Type == param.Point {
-			second = r.newPoint(args.Point, nil)
-		} else if len(rule.Params) > 1 {
-			second = w.body(args.Other)
+		first := w.body(args.Body)
+		switch {
+		case len(rule.Params) == 1:
+			return r.invoke(w.World, fn, first)
+		case rule.Params[1].Type == param.Object:
+			return r.invoke(w.World, fn, first, w.body(args.Other))
+		case rule.Params[1].Type == param.Point:
+			return r.invoke(w.World, fn, first, r.newPoint(args.Point, nil))
 		}
-		return r.invoke(w.World, fn, w.body(args.Body), second)
+		return r.invoke(w.World, fn, first, lua.LNumber(args.Point.X), lua.LNumber(args.Point.Y))
 	}
 	return &sim.Replacement{Source: sandbox.Where(fn), Handle: fn, Func: func(args sim.Args) (any, error) {
 		result, err := run(&args)
@@ -101,10 +102,7 @@ func (r *Runtime) replacement(game *sim.Game, rule *sim.Function, fn *lua.LFunct
 			return nil, err
 		}
 		value, err := toGo(result, rule.Result.Type)
-		if err != nil {
-			return nil, fmt.Errorf("rule %s returned the wrong value: %w", rule.Name, err)
-		}
-		return value, nil
+		return value, named(wrongResult, err)
 	}}
 }
 

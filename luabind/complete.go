@@ -8,7 +8,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/luabind/sandbox/syntax"
-	"simrepl/sim"
 )
 
 const mostCandidates = 200
@@ -49,29 +48,26 @@ func (r *Runtime) namesAfter(L *lua.LState, text string) (names []string) {
 	case lua.LString:
 		library, _ := L.GetMetaField(owner, "__index").(*lua.LTable)
 		return tableKeys(library, true)
-	case *lua.LUserData:
-		if !isMethod {
-			return fieldNames(objectOf(owner))
-		}
-		if instance, ok := objectOf(owner).(described); ok {
-			return instance.class().names(isFunction)
-		}
+	default:
+		return objectNames(objectOf(owner), isMethod)
 	}
-	return nil
 }
 
 // An offerer is an object that takes more names than it has now.
 type offerer interface{ offers() []string }
 
-func fieldNames(self object) []string {
-	switch self := self.(type) {
-	case nil:
-		return nil
-	case offerer:
-		return self.offers()
-	default:
-		return slices.DeleteFunc(self.keys(), func(name string) bool { return !syntax.IsName(name) })
+// objectNames lists what may follow an object and a dot or, for a method, a colon.
+func objectNames(self object, isMethod bool) []string {
+	if instance, ok := self.(described); ok && isMethod {
+		return instance.class().names(isFunction)
 	}
+	if self == nil || isMethod {
+		return nil
+	}
+	if open, ok := self.(offerer); ok {
+		return open.offers()
+	}
+	return slices.DeleteFunc(self.keys(), func(name string) bool { return !syntax.IsName(name) })
 }
 
 func tableKeys(table *lua.LTable, onlyFunctions bool) (names []string) {
@@ -97,7 +93,7 @@ func (r *Runtime) argumentsFor(L *lua.LState, text, prefix string) (names []stri
 		return w.Game().EventNames()
 	}
 	for _, kind := range w.Game().Bodies {
-		if method != finderOf(kind) {
+		if kind.Hidden && method != kind.Name || !kind.Hidden && method != "find" {
 			continue
 		}
 		for b := range w.Bodies(kind.ID()) {
@@ -107,14 +103,6 @@ func (r *Runtime) argumentsFor(L *lua.LState, text, prefix string) (names []stri
 		}
 	}
 	return names
-}
-
-// finderOf names the method of a world that finds a body of a kind by name.
-func finderOf(kind *sim.BodyKind) string {
-	if kind.Hidden {
-		return kind.Name
-	}
-	return "find"
 }
 
 // methodCall reads the start of a call such as w:find( at the end of text.

@@ -45,9 +45,12 @@ func toGo(value lua.LValue, want param.Type) (any, error) {
 	case ok && want == param.Point:
 		return readPoint(get, length)
 	case ok && want == param.Points:
-		return readPoints(get, length)
+		if length == 0 && get(lua.LString("x")) != lua.LNil {
+			return nil, errors.New("got one point, want a list of points such as {{3, 4}, {5, 6}}")
+		}
+		return readList[geom.Point](get, length, param.Param{Name: "point", Type: param.Point})
 	case ok && want == param.Strings:
-		return readStrings(get, length)
+		return readList[string](get, max(length, 1), arg("column", "string")) // one at least
 	}
 	return scalar(value), nil
 }
@@ -80,30 +83,14 @@ func readPoint(get func(lua.LValue) lua.LValue, length int) (p geom.Point, err e
 	return geom.Point{X: float64(x.(lua.LNumber)), Y: float64(y.(lua.LNumber))}, nil
 }
 
-// readStrings reads a list of columns, which has one at least.
-func readStrings(get func(lua.LValue) lua.LValue, length int) (list []string, err error) {
-	for i := 1; i <= max(length, 1); i++ {
-		value := get(lua.LNumber(i))
-		text, ok := value.(lua.LString)
-		if !ok {
-			return nil, fmt.Errorf("column %d: got %s, want string", i, sandbox.TypeName(value))
-		}
-		list = append(list, string(text))
-	}
-	return list, nil
-}
-
-func readPoints(get func(lua.LValue) lua.LValue, length int) ([]geom.Point, error) {
-	if length == 0 && get(lua.LString("x")) != lua.LNil {
-		return nil, errors.New("got one point, want a list of points such as {{3, 4}, {5, 6}}")
-	}
-	list := make([]geom.Point, length)
+func readList[T any](get func(lua.LValue) lua.LValue, length int, item param.Param) ([]T, error) {
+	list := make([]T, length)
 	for i := range list {
-		p, err := toPoint(get(lua.LNumber(i + 1)))
+		value, err := accept[T](item, nil, get(lua.LNumber(i+1)))
 		if err != nil {
-			return nil, fmt.Errorf("point %d: %w", i+1, err)
+			return nil, fmt.Errorf("%s %d: %w", item.Name, i+1, err)
 		}
-		list[i] = p
+		list[i] = value
 	}
 	return list, nil
 }

@@ -1,13 +1,11 @@
 package luabind
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
-	"simrepl/luabind/sandbox"
 	"simrepl/sim"
 	"simrepl/sim/param"
 	"simrepl/sim/spell"
@@ -130,7 +128,7 @@ func eventMembers() []*member {
 		doc:     "the handlers, one a kind: w.on.KIND runs at the moment of the event, and w.on.step after every step",
 		example: "w.on.pop = function(e) e.bird.radius = e.bird.radius + 10 end",
 		get:     part(func(w *world) lua.LValue { return w.r.bind("table of handlers", &handlers{w: w}) }),
-		set:     func(c call, value lua.LValue) { c.check(c.ownWorld().setHandlers(c.L, value)) },
+		set:     setHandlers,
 	}, {
 		name: "wording", typ: "Wording",
 		doc: "the text of each kind of event, and of roster and step: " +
@@ -138,7 +136,11 @@ func eventMembers() []*member {
 			"a function of the event that returns the text; or false to hide it",
 		example: `w.wording.pop = "Time {time}: {bird} eats {pig} at speed {speed:%.2f}"`,
 		get:     part(func(w *world) lua.LValue { return w.r.bind("wording", &wording{game: w.Game(), w: w}) }),
-		set:     func(c call, value lua.LValue) { raise(c.L, c.ownWorld().setWording(c.L, value)) },
+		set: func(c call, value lua.LValue) {
+			phrases, err := c.ownWorld().toWording(c.L, value)
+			raise(c.L, err)
+			raise(c.L, c.ownWorld().SetWording(phrases))
+		},
 	}}
 }
 
@@ -159,10 +161,8 @@ func why(c call) lua.LValue {
 func emit(c call) lua.LValue {
 	given := c.arg(0)
 	get, _, _ := sequence(given)
-	kind, ok := get(lua.LString("kind")).(lua.LString)
-	if !ok {
-		c.failf("kind: got %s, want string", sandbox.TypeName(get(lua.LString("kind"))))
-	}
+	kind, err := accept[string](arg("kind", "string"), nil, get(lua.LString("kind")))
+	c.check(named("kind", err))
 	if kind == "draw" {
 		c.failf(`kind: "draw" is not a kind of event`)
 	}
@@ -174,11 +174,6 @@ func emit(c call) lua.LValue {
 		return err
 	}))
 	source := strings.TrimRight(c.L.Where(1), ": ")
-	c.callingBack(func() error {
-		if err := c.ownWorld().Emit(string(kind), fields, source); err != nil {
-			return fmt.Errorf("emit: %w", err)
-		}
-		return nil
-	})
+	c.callingBack(func() error { return named("emit", c.ownWorld().Emit(kind, fields, source)) })
 	return nil
 }

@@ -59,7 +59,7 @@ func (r *Runtime) runLifted(l *liftedRule, args *sim.Args) (result lua.LValue, r
 		l.before[i] = l.fields[i].Number(*bodies[slot.Argument])
 		slot.SetValue(lua.LNumber(l.before[i]))
 	}
-	result, err = r.invoke(args.Body.World(), l.Copy, lua.LNil, nil)
+	result, err = r.invoke(args.Body.World(), l.Copy)
 	if err != nil {
 		return nil, true, err
 	}

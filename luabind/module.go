@@ -2,6 +2,7 @@ package luabind
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -30,7 +31,7 @@ func gameModule(bundled scripts.Game) *class {
 		run: func(c call) lua.LValue {
 			w := c.world(game.New())
 			if c.arg(0) != lua.LNil {
-				c.check(c.setRules(c.L, w.World, c.arg(0)))
+				c.setRules(w.World, c.arg(0))
 			}
 			return &w.userdata
 		},
@@ -139,10 +140,8 @@ func ask(c call) lua.LValue {
 // echo it prints the answer too, as a terminal would have.
 func AskLine(in *bufio.Reader, out io.Writer, prompt string, echo bool) (string, error) {
 	const longest = 64 << 10
-	if _, err := io.WriteString(out, prompt); err != nil {
-		return "", err
-	}
-	if err := flush(out); err != nil {
+	_, err := io.WriteString(out, prompt)
+	if err := cmp.Or(err, flush(out)); err != nil {
 		return "", err
 	}
 	var line []byte

@@ -94,49 +94,44 @@ func (b *base) Remove(L *lua.LState, position int) lua.LValue {
 
 func (b *base) Reorder(L *lua.LState, _ []int) { b.self().assign(L, lua.LNumber(1), lua.LNil) }
 
+// newMetatable returns the metatable that all objects share.
 func (r *Runtime) newMetatable() *lua.LTable {
-	metatable := r.L.CreateTable(0, 8)
-	define := func(name string, fn lua.LGFunction) { metatable.RawSetString(name, r.L.NewFunction(fn)) }
-	define("__index", func(L *lua.LState) int {
-		L.Push(objectOf(L.Get(1)).Get(L, L.Get(2)))
-		return 1
-	})
-	define("__newindex", func(L *lua.LState) int {
-		objectOf(L.Get(1)).assign(L, L.Get(2), L.Get(3))
-		return 0
-	})
-	define("__len", func(L *lua.LState) int {
-		L.Push(lua.LNumber(objectOf(L.Get(1)).Len(L)))
-		return 1
-	})
-	define("__tostring", func(L *lua.LState) int {
-		L.Push(lua.LString(objectOf(L.Get(1)).text(L)))
-		return 1
-	})
-	define("__eq", func(L *lua.LState) int {
-		self, ok := objectOf(L.Get(1)).(comparer)
-		L.Push(lua.LBool(ok && self.equals(objectOf(L.Get(2)))))
-		return 1
-	})
-	define("__concat", func(L *lua.LState) int {
-		L.Push(lua.LString(concatText(L, L.Get(1)) + concatText(L, L.Get(2))))
-		return 1
-	})
-	define("__call", func(L *lua.LState) int {
-		self := objectOf(L.Get(1))
-		hint := ""
-		if _, isList := self.(*list); isList || self.Len(L) > 0 {
-			hint = " (to loop over it, write for _, item in ipairs(...) do)"
-		}
-		raisef(L, "attempt to call a %s value%s", self.TypeName(), hint)
-		return 0
+	metatable := r.L.SetFuncs(r.L.NewTable(), map[string]lua.LGFunction{
+		"__index":    func(L *lua.LState) int { return give(L, objectOf(L.Get(1)).Get(L, L.Get(2))) },
+		"__len":      func(L *lua.LState) int { return give(L, lua.LNumber(objectOf(L.Get(1)).Len(L))) },
+		"__tostring": func(L *lua.LState) int { return give(L, lua.LString(objectOf(L.Get(1)).text(L))) },
+		"__concat":   func(L *lua.LState) int { return give(L, lua.LString(concatText(L, 1)+concatText(L, 2))) },
+		"__newindex": func(L *lua.LState) int {
+			objectOf(L.Get(1)).assign(L, L.Get(2), L.Get(3))
+			return 0
+		},
+		"__eq": func(L *lua.LState) int {
+			self, ok := objectOf(L.Get(1)).(comparer)
+			return give(L, lua.LBool(ok && self.equals(objectOf(L.Get(2)))))
+		},
+		"__call": func(L *lua.LState) int {
+			self := objectOf(L.Get(1))
+			hint := ""
+			if _, isList := self.(*list); isList || self.Len(L) > 0 {
+				hint = " (to loop over it, write for _, item in ipairs(...) do)"
+			}
+			raisef(L, "attempt to call a %s value%s", self.TypeName(), hint)
+			return 0
+		},
 	})
 	metatable.RawSetString("__metatable", lua.LFalse)
 	return metatable
 }
 
+// give ends a Lua function that has one result.
+func give(L *lua.LState, result lua.LValue) int {
+	L.Push(result)
+	return 1
+}
+
 // concatText is the text of an operand of the .. operator. A body is its name, as in a template.
-func concatText(L *lua.LState, value lua.LValue) string {
+func concatText(L *lua.LState, operand int) string {
+	value := L.Get(operand)
 	if b, ok := objectOf(value).(*body); ok {
 		return b.valid(L).Name()
 	}

@@ -67,9 +67,7 @@ func (p *point) assign(L *lua.LState, key, value lua.LValue) {
 	x, err := coordinate(&changed, key)
 	raise(L, err)
 	checked, err := accept[float64](param.Param{Type: param.Number}, nil, value)
-	if err != nil {
-		raisef(L, "point.%s: %w", key, err)
-	}
+	raise(L, named("point."+key.String(), err))
 	*x = checked
 	raise(L, p.write(p.Point, changed))
 	p.Point = changed

@@ -108,22 +108,16 @@ func (r *Runtime) setRule(w *sim.World, name string, value lua.LValue) error {
 }
 
 // setRules gives w the rules in a table and the handout's for the rest, or changes nothing.
-func (r *Runtime) setRules(L *lua.LState, w *sim.World, table lua.LValue) error {
+func (c call) setRules(w *sim.World, table lua.LValue) {
 	given := map[string]lua.LValue{}
 	trial := w.Game().New()
-	err := eachSetting(L, table, func(name string, value lua.LValue) error {
+	c.check(eachSetting(c.L, table, func(name string, value lua.LValue) error {
 		given[name] = value
-		return r.setRule(trial, name, value)
-	})
-	if err != nil {
-		return err
-	}
+		return c.setRule(trial, name, value)
+	}))
 	for _, rule := range w.Game().Rules {
-		if err := r.setRule(w, rule.Name, cmp.Or(given[rule.Name], lua.LNil)); err != nil {
-			return err
-		}
+		c.check(c.setRule(w, rule.Name, cmp.Or(given[rule.Name], lua.LNil)))
 	}
-	return nil
 }
 
 // eachSetting goes through what was assigned to w.rules, w.on or w.wording as a whole.
@@ -160,8 +154,7 @@ func (s *rules) setting(L *lua.LState, rule *sim.Rule) string {
 	if rule.Builtin != nil {
 		return signature(rule.Name, rule.Builtin.Params)
 	}
-	value, _ := s.current(rule)
-	return rule.Name + " = " + s.r.brief(L, s.r.toLua(value))
+	return rule.Name + " = " + s.r.brief(L, s.Get(L, lua.LString(rule.Name)))
 }
 
 func (s *rules) meaning(L *lua.LState, rule *sim.Rule) string {

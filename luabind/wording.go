@@ -62,24 +62,19 @@ func (w *world) toHandler(kind string, value lua.LValue) (*sim.Handler, error) {
 	return w.r.handler(fn), nil
 }
 
-func (w *world) setHandlers(L *lua.LState, table lua.LValue) error {
+func setHandlers(c call, table lua.LValue) {
+	w := c.ownWorld()
 	given := w.Handlers()
 	for kind := range given {
 		given[kind] = nil // those that the table leaves out are removed
 	}
-	err := eachSetting(L, table, func(kind string, value lua.LValue) (err error) {
+	c.check(eachSetting(c.L, table, func(kind string, value lua.LValue) (err error) {
 		given[kind], err = w.toHandler(kind, value)
 		return err
-	})
-	if err != nil {
-		return err
-	}
+	}))
 	for kind, handler := range given {
-		if err := w.SetHandler(kind, handler); err != nil {
-			return err
-		}
+		c.check(w.SetHandler(kind, handler))
 	}
-	return nil
 }
 
 // noteOddKind points out a kind of event that looks like a slip for a built-in
@@ -193,29 +188,20 @@ func (w *world) toPhrase(kind string, value lua.LValue) (*sim.Phrase, error) {
 	return nil, fmt.Errorf("wording.%s: got %s, want a template, a function or false", kind, sandbox.TypeName(value))
 }
 
-func (w *world) setWording(L *lua.LState, value lua.LValue) error {
+// toWording reads what is assigned to w.wording as a whole: another wording, the name of a built-in one, or a table.
+func (w *world) toWording(L *lua.LState, value lua.LValue) (sim.Wording, error) {
 	if other, ok := objectOf(value).(*wording); ok {
-		if err := checkWordingGame(other.game, w.Game()); err != nil {
-			return fmt.Errorf("wording: %w", err)
-		}
-		return w.SetWording(other.phrases())
+		return other.phrases(), named("wording", checkWordingGame(other.game, w.Game()))
 	}
 	if name, ok := value.(lua.LString); ok {
-		builtin, err := w.Game().Wording(string(name))
-		if err != nil {
-			return err
-		}
-		return w.SetWording(builtin)
+		return w.Game().Wording(string(name))
 	}
 	phrases := sim.Wording{}
 	err := eachSetting(L, value, func(kind string, value lua.LValue) (err error) {
 		phrases[kind], err = w.toPhrase(kind, value)
 		return err
 	})
-	if err != nil {
-		return fmt.Errorf("wording: %w", err)
-	}
-	return w.SetWording(phrases)
+	return phrases, named("wording", err)
 }
 
 // A wordings is sim.GAME.wordings.
