@@ -54,24 +54,19 @@ func (b *body) valid(L *lua.LState) sim.Body {
 	return b.body
 }
 
-// Get and assign take numbers straight to their field, since rules spend their time there.
-func (b *body) Get(L *lua.LState, key lua.LValue) lua.LValue {
+// numberField is the metamethods' short cut to a number of a valid body, where
+// rules spend their time. It returns nil for all else, and for a key not in the cache.
+func numberField(self, key lua.LValue) (*body, *sim.Field) {
+	b, isBody := self.(*lua.LUserData).Value.(*body)
 	name, _ := key.(lua.LString)
-	if m := b.of.find(string(name)); m != nil && m.field != nil && m.field.IsNumber() && b.body.Valid() {
-		return lua.LNumber(m.field.Number(b.body))
+	if !isBody || name == "" {
+		return nil, nil
 	}
-	return b.instance.Get(L, key)
-}
-
-func (b *body) assign(L *lua.LState, key, value lua.LValue) {
-	name, _ := key.(lua.LString)
-	x, isNumber := value.(lua.LNumber)
-	m := b.of.find(string(name))
-	if isNumber && m != nil && m.field != nil && m.field.SetNumber != nil && b.body.Valid() {
-		raise(L, m.field.AssignNumber(b.body, float64(x)))
-	} else {
-		b.instance.assign(L, key, value)
+	m := *b.of.cached(string(name))
+	if m == nil || m.name != string(name) || m.field == nil || !m.field.IsNumber() || !b.body.Valid() {
+		return nil, nil
 	}
+	return b, m.field
 }
 
 func (c call) ownBody() sim.Body { return c.self.(*body).valid(c.L) }
@@ -89,9 +84,8 @@ func bodyClass() *class {
 		get: func(c call) lua.LValue { return c.wrapData(c.ownBody().Data()) },
 		set: func(c call, value lua.LValue) { c.setData(value, c.ownBody().SetData) },
 	}, &member{
-		name:    "remove",
-		doc:     "takes it out of play at once, with state removed; a game may refuse, as Ricks does for a board in use",
-		example: "w.pigs[1]:remove()",
+		name: "remove", example: "w.pigs[1]:remove()",
+		doc: "takes it out of play at once, with state removed; a game may refuse, as Ricks does for a board in use",
 		run: func(c call) lua.LValue {
 			c.check(c.ownBody().Remove())
 			return nil

@@ -86,16 +86,16 @@ func (c call) count(i, fallback int) int {
 
 func (c call) checkArguments() {
 	params := c.member.params
-	for i, p := range params {
+	for i := range params {
+		p := &params[i]
 		if p.Name == "..." {
 			for rest := i; rest < c.argCount(); rest++ {
-				p.Name = fmt.Sprintf("argument %d", rest+1)
-				c.checkArgument(p, rest)
+				c.checkArgument(fmt.Sprintf("argument %d", rest+1), p, rest)
 			}
 			return
 		}
 		if !c.member.checksItself {
-			c.checkArgument(p, i)
+			c.checkArgument(p.Name, p, i)
 		}
 	}
 	if c.arg(len(params)) != lua.LNil {
@@ -103,9 +103,9 @@ func (c call) checkArguments() {
 	}
 }
 
-func (c call) checkArgument(p param.Param, i int) {
-	if _, err := accept[any](p, nil, c.arg(i)); err != nil {
-		c.failf("%s: %w%s", p.Name, err, c.colonHint(i))
+func (c call) checkArgument(name string, p *param.Param, i int) {
+	if _, err := accept[any](*p, nil, c.arg(i)); err != nil {
+		c.failf("%s: %w%s", name, err, c.colonHint(i))
 	}
 }
 

@@ -33,10 +33,10 @@ type member struct {
 	typ       string // the LuaCATS type of the field or result; "" if there is no result
 	owner     *class
 
-	get     func(c call) lua.LValue
-	set     func(c call, value lua.LValue) // nil if the field is read-only
-	field   *sim.Field                     // of a body
-	initial string                         // of a value rule: the handout's, in Lua
+	get   func(c call) lua.LValue
+	set   func(c call, value lua.LValue) // nil if the field is read-only
+	field *sim.Field                     // of a body
+	rule  *sim.Rule                      // of a member of w.rules
 
 	params       []param.Param           // checked before run is called; a last one named "..." repeats
 	checksItself bool                    // run checks them instead, in the same words
@@ -109,8 +109,7 @@ func (c *class) find(name string) *member {
 	if name == "" {
 		return nil
 	}
-	hash := int(name[0]) + 5*int(name[len(name)-1]) + len(name)
-	cached := &c.recent[hash%len(c.recent)]
+	cached := c.cached(name)
 	if *cached != nil && (*cached).name == name {
 		return *cached
 	}
@@ -123,7 +122,13 @@ func (c *class) find(name string) *member {
 	return nil
 }
 
-// names lists the members that wanted chooses.
+// cached returns the place in the cache for a name that is not "".
+func (c *class) cached(name string) **member {
+	hash := name[0] + 5*name[len(name)-1] + byte(len(name))
+	return &c.recent[int(hash)%len(c.recent)]
+}
+
+// names lists the members that wanted chooses, with those of the parent.
 func (c *class) names(wanted func(*member) bool) (names []string) {
 	for owner := c; owner != nil; owner = owner.parent {
 		for _, m := range owner.members {

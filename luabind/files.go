@@ -57,7 +57,8 @@ func save(c call) lua.LValue {
 	}
 	contents := make([]bytes.Buffer, len(paths))
 	for i, path := range paths {
-		if slices.ContainsFunc(paths[:i], func(other string) bool { return filepath.Clean(other) == filepath.Clean(path) }) {
+		same := func(other string) bool { return filepath.Clean(other) == filepath.Clean(path) }
+		if slices.ContainsFunc(paths[:i], same) {
 			c.failf("%s is named twice: each kind of body needs a file of its own", path)
 		}
 		c.check(w.Save(w.Game().Files[i], &contents[i]))
@@ -70,16 +71,6 @@ func save(c call) lua.LValue {
 		}))
 	}
 	return nil
-}
-
-func readMember() *member {
-	return &member{
-		name: "read", params: []param.Param{arg("path", "string"), {Name: "columns", Type: param.Strings}}, typ: "table[]",
-		doc: "reads a file of your own format as the homework files are read, " +
-			"and returns its rows keyed by the columns; all are numbers except name",
-		example: `w:save("b.txt", "p.txt"); print(sim.read("p.txt", {"name", "x", "y", "size"})[1].size)`,
-		run:     readRows,
-	}
 }
 
 func readRows(c call) lua.LValue {

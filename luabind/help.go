@@ -114,8 +114,8 @@ func (m *member) usage() string {
 	switch {
 	case m.run != nil || m.params != nil:
 		return signature(m.path(), m.params)
-	case m.initial != "":
-		return m.path() + " = " + m.initial
+	case m.rule != nil:
+		return m.path() + " = " + Literal(m.rule.Default)
 	}
 	return m.path()
 }

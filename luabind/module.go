@@ -17,7 +17,29 @@ import (
 
 func simModule() *class {
 	module := &class{name: "sim", variable: "sim", doc: "The games, and what serves them all."}
-	return module.add(compareMember(), readMember(), askMember(), viewMember())
+	return module.add(&member{
+		name: "compare", params: []param.Param{arg("a", "world"), arg("b", "world")}, typ: "Comparison",
+		doc:     "compares the events of two runs: kinds, bodies and numbers, not wording",
+		example: "local v = w:fork(); v.rules.gravity = 0.05; w:run(); v:run(); print(sim.compare(w, v))",
+		run: func(c call) lua.LValue {
+			result, err := sim.Compare(objectOf(c.arg(0)).(*world).World, objectOf(c.arg(1)).(*world).World)
+			c.check(err)
+			return c.bind("comparison", &comparison{instance: instance{of: c.api.comparison}, Comparison: result})
+		},
+	}, &member{
+		name: "read", params: []param.Param{arg("path", "string"), {Name: "columns", Type: param.Strings}},
+		typ: "table[]",
+		doc: "reads a file of your own format as the homework files are read, " +
+			"and returns its rows keyed by the columns; all are numbers except name",
+		example: `w:save("b.txt", "p.txt"); print(sim.read("p.txt", {"name", "x", "y", "size"})[1].size)`,
+		run:     readRows,
+	}, &member{
+		name: "ask", params: []param.Param{arg("prompt", "string"), optional(arg("default", "string"))}, typ: "string",
+		doc: "asks a question as the commands do and returns the answer, " +
+			"or the default for an empty answer or the end of the input; a file that it names becomes readable",
+		example: `print("You chose " .. sim.ask("Barrier file => "))`,
+		run:     ask,
+	}, viewMember())
 }
 
 func gameModule(bundled scripts.Game) *class {
@@ -66,19 +88,6 @@ func gameModule(bundled scripts.Game) *class {
 	})
 }
 
-func compareMember() *member {
-	return &member{
-		name: "compare", params: []param.Param{arg("a", "world"), arg("b", "world")}, typ: "Comparison",
-		doc:     "compares the events of two runs: kinds, bodies and numbers, not wording",
-		example: "local v = w:fork(); v.rules.gravity = 0.05; w:run(); v:run(); print(sim.compare(w, v))",
-		run: func(c call) lua.LValue {
-			result, err := sim.Compare(objectOf(c.arg(0)).(*world).World, objectOf(c.arg(1)).(*world).World)
-			c.check(err)
-			return c.bind("comparison", &comparison{instance: instance{of: c.api.comparison}, Comparison: result})
-		},
-	}
-}
-
 // A comparison is a sim.Comparison in Lua.
 type comparison struct {
 	instance
@@ -109,16 +118,6 @@ func comparisonClass() *class {
 }
 
 var errInputEnded = errors.New("the input ended")
-
-func askMember() *member {
-	return &member{
-		name: "ask", params: []param.Param{arg("prompt", "string"), optional(arg("default", "string"))}, typ: "string",
-		doc: "asks a question as the commands do and returns the answer, " +
-			"or the default for an empty answer or the end of the input; a file that it names becomes readable",
-		example: `print("You chose " .. sim.ask("Barrier file => "))`,
-		run:     ask,
-	}
-}
 
 func ask(c call) lua.LValue {
 	if c.running != nil {

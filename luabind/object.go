@@ -96,31 +96,48 @@ func (b *base) Reorder(L *lua.LState, _ []int) { b.self().assign(L, lua.LNumber(
 
 // newMetatable returns the metatable that all objects share.
 func (r *Runtime) newMetatable() *lua.LTable {
-	metatable := r.L.SetFuncs(r.L.NewTable(), map[string]lua.LGFunction{
-		"__index":    func(L *lua.LState) int { return give(L, objectOf(L.Get(1)).Get(L, L.Get(2))) },
-		"__len":      func(L *lua.LState) int { return give(L, lua.LNumber(objectOf(L.Get(1)).Len(L))) },
-		"__tostring": func(L *lua.LState) int { return give(L, lua.LString(objectOf(L.Get(1)).text(L))) },
-		"__concat":   func(L *lua.LState) int { return give(L, lua.LString(concatText(L, 1)+concatText(L, 2))) },
-		"__newindex": func(L *lua.LState) int {
-			objectOf(L.Get(1)).assign(L, L.Get(2), L.Get(3))
-			return 0
-		},
-		"__eq": func(L *lua.LState) int {
-			self, ok := objectOf(L.Get(1)).(comparer)
-			return give(L, lua.LBool(ok && self.equals(objectOf(L.Get(2)))))
-		},
-		"__call": func(L *lua.LState) int {
-			self := objectOf(L.Get(1))
-			hint := ""
-			if _, isList := self.(*list); isList || self.Len(L) > 0 {
-				hint = " (to loop over it, write for _, item in ipairs(...) do)"
-			}
-			raisef(L, "attempt to call a %s value%s", self.TypeName(), hint)
-			return 0
-		},
+	metatable := r.L.CreateTable(0, 8)
+	define := func(name string, fn lua.LGFunction) { metatable.RawSetString(name, r.L.NewFunction(fn)) }
+	// The first two are found soonest, and rules spend their time in them.
+	define("__index", index)
+	define("__newindex", newIndex)
+	define("__len", func(L *lua.LState) int { return give(L, lua.LNumber(objectOf(L.Get(1)).Len(L))) })
+	define("__tostring", func(L *lua.LState) int { return give(L, lua.LString(objectOf(L.Get(1)).text(L))) })
+	define("__concat", func(L *lua.LState) int { return give(L, lua.LString(concatText(L, 1)+concatText(L, 2))) })
+	define("__eq", func(L *lua.LState) int {
+		self, ok := objectOf(L.Get(1)).(comparer)
+		return give(L, lua.LBool(ok && self.equals(objectOf(L.Get(2)))))
+	})
+	define("__call", func(L *lua.LState) int {
+		self := objectOf(L.Get(1))
+		hint := ""
+		if _, isList := self.(*list); isList || self.Len(L) > 0 {
+			hint = " (to loop over it, write for _, item in ipairs(...) do)"
+		}
+		raisef(L, "attempt to call a %s value%s", self.TypeName(), hint)
+		return 0
 	})
 	metatable.RawSetString("__metatable", lua.LFalse)
 	return metatable
+}
+
+func index(L *lua.LState) int {
+	self, key := L.Get(1), L.Get(2)
+	if b, field := numberField(self, key); field != nil {
+		return give(L, lua.LNumber(field.Number(b.body)))
+	}
+	return give(L, objectOf(self).Get(L, key))
+}
+
+func newIndex(L *lua.LState) int {
+	self, key, value := L.Get(1), L.Get(2), L.Get(3)
+	x, isNumber := value.(lua.LNumber)
+	if b, field := numberField(self, key); isNumber && field != nil && field.SetNumber != nil {
+		raise(L, field.AssignNumber(b.body, float64(x)))
+	} else {
+		objectOf(self).assign(L, key, value)
+	}
+	return 0
 }
 
 // give ends a Lua function that has one result.

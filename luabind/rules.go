@@ -29,14 +29,14 @@ func rulesClass(game *sim.Game) *class {
 		doc: fmt.Sprintf("The rules of %s, in w.rules. The handout's own are in sim.%[1]s.rules.", game.Name),
 	}
 	for _, rule := range game.Rules {
-		if rule.Builtin != nil {
-			of.add(functionMember(rule.Builtin, rule.Builtin.Params))
-			continue
+		m := &member{name: rule.Name, doc: rule.Doc, typ: typeOf(rule.Param)}
+		if rule.Builtin == nil {
+			m.example = "w.rules." + rule.Name + " = " + Literal(otherValue(rule))
+		} else {
+			m = functionMember(rule.Builtin, rule.Builtin.Params)
 		}
-		of.add(&member{
-			name: rule.Name, doc: rule.Doc, typ: typeOf(rule.Param), initial: Literal(rule.Default),
-			example: "w.rules." + rule.Name + " = " + Literal(otherValue(rule)),
-		})
+		m.rule = rule
+		of.add(m)
 	}
 	return of
 }
@@ -66,22 +66,21 @@ func (s *rules) current(rule *sim.Rule) (value any, changed bool) {
 }
 
 func (s *rules) Get(L *lua.LState, key lua.LValue) lua.LValue {
-	rule, err := s.game.Rule(key.String())
-	raise(L, err)
-	value, changed := s.current(rule)
-	if rule.Builtin == nil {
+	m := s.r.api.game(s.game).rules.find(key.String())
+	if m == nil {
+		_, err := s.game.Rule(key.String())
+		raise(L, err)
+	}
+	value, _ := s.current(m.rule)
+	if m.run == nil {
 		return s.r.toLua(value)
 	}
-	if changed {
-		if fn, ok := value.(*sim.Replacement).Handle.(*lua.LFunction); ok {
+	if replacement, ok := value.(*sim.Replacement); ok {
+		if fn, ok := replacement.Handle.(*lua.LFunction); ok {
 			return fn
 		}
 	}
-	return s.r.builtin(s.game, rule)
-}
-
-func (r *Runtime) builtin(game *sim.Game, rule *sim.Rule) *lua.LFunction {
-	return r.function(r.api.game(game).rules.find(rule.Name))
+	return s.r.function(m)
 }
 
 func (s *rules) assign(L *lua.LState, key, value lua.LValue) {
@@ -101,7 +100,7 @@ func (r *Runtime) setRule(w *sim.World, name string, value lua.LValue) error {
 	switch {
 	case !ok || rule.Builtin == nil:
 		return w.SetRule(name, scalar(value))
-	case fn == r.builtin(w.Game(), rule):
+	case fn == r.api.game(w.Game()).rules.find(name).function:
 		return w.SetRule(name, nil)
 	}
 	return w.SetRule(name, r.replacement(w.Game(), rule.Builtin, fn))

@@ -173,16 +173,17 @@ func newAPI(games scripts.Games) *api {
 	}
 }
 
-// game describes a game when it is first needed. It need not be one of a.games.
+// game describes a game when it is first needed, which keeps start-up quick. It need not be one of a.games.
 func (a *api) game(game *sim.Game) *gameAPI {
-	if a.described[game] == nil {
-		g := &gameAPI{world: gameWorldClass(game, a.world), rules: rulesClass(game)}
+	g := a.described[game]
+	if g == nil {
+		g = &gameAPI{world: gameWorldClass(game, a.world), rules: rulesClass(game)}
 		for _, kind := range game.Bodies {
 			g.bodies = append(g.bodies, kindClass(game, kind, a.body))
 		}
 		a.described[game] = g
 	}
-	return a.described[game]
+	return g
 }
 
 func (r *Runtime) moduleTable(module *class) *lua.LTable {

@@ -237,8 +237,9 @@ func gameWorldClass(game *sim.Game, parent *class) *class {
 	}
 	for _, field := range game.Fields {
 		of.add(&member{
-			name: field.Name, doc: field.Doc, typ: typeOf(field.Param), example: "w:step(); print(w." + field.Name + ")",
-			get: func(c call) lua.LValue { return c.toLua(field.Get(c.ownWorld().World)) },
+			name: field.Name, doc: field.Doc, typ: typeOf(field.Param),
+			example: "w:step(); print(w." + field.Name + ")",
+			get:     func(c call) lua.LValue { return c.toLua(field.Get(c.ownWorld().World)) },
 		})
 	}
 	return of.add(&member{

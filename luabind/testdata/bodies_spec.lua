@@ -183,3 +183,15 @@ test("sim.ask echoes the answer", function()
   fails('the input ended before an answer to "More?"', sim.ask, "More? ")
   same(sim.ask("More? ", "no"), "no")
 end)
+
+test("a list of points writes back, unless the field has changed since it was read", function()
+  local board = quiet("ricks").boards[1]
+  board.obstacles = { { 1, 2 }, { 3, 4 } }
+  local list = board.obstacles
+  list[2].x = 9
+  table.sort(list, function(a, b) return a.x > b.x end)
+  same(board.obstacles[1].x, 9)
+  fails("point 2: y: got nil, want number", function() board.obstacles = { { 1, 2 }, { 3 } } end)
+  board.obstacles = {}
+  fails("board.obstacles has changed since it was read", function() list[1] = { 5, 6 } end)
+end)

@@ -162,3 +162,13 @@ test("huge templates, texts and names are refused or cut short", function()
   fails("the text of one event may take at most 16 MiB", function() return w.events[1].text end)
   same(#fails("world has no field", function() w[("x"):rep(1e6)] = 1 end) < 2000, true)
 end)
+
+test("assigning w.on replaces every handler, or none if one is wrong", function()
+  local w = quiet("birds")
+  w.on.pop = print
+  fails("on: on.stop: got number, want function or nil", function() w.on = { step = print, stop = 1 } end)
+  same(w.on.step, nil)
+  w.on = { step = print }
+  same(w.on.pop, nil)
+  same(w.on.step, print)
+end)
