@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/luabind/sandbox/syntax"
+	"simrepl/sim"
 )
 
 const mostCandidates = 200
@@ -93,7 +94,7 @@ func (r *Runtime) argumentsFor(L *lua.LState, text, prefix string) (names []stri
 		return w.Game().EventNames()
 	}
 	for _, kind := range w.Game().Bodies {
-		if kind.Hidden && method != kind.Name || !kind.Hidden && method != "find" {
+		if method != finderOf(kind) {
 			continue
 		}
 		for b := range w.Bodies(kind.ID()) {
@@ -103,6 +104,14 @@ func (r *Runtime) argumentsFor(L *lua.LState, text, prefix string) (names []stri
 		}
 	}
 	return names
+}
+
+// finderOf names the method of a world that finds a body of a kind by name.
+func finderOf(kind *sim.BodyKind) string {
+	if kind.Hidden {
+		return kind.Name
+	}
+	return "find"
 }
 
 // methodCall reads the start of a call such as w:find( at the end of text.
@@ -156,6 +165,7 @@ func (r *Runtime) lookUp(L *lua.LState, text string) lua.LValue {
 	return lua.LNil
 }
 
+// rawIndex indexes a value without running any Lua, so it passes over an event's text.
 func rawIndex(L *lua.LState, owner, key lua.LValue) lua.LValue {
 	if table, ok := owner.(*lua.LTable); ok {
 		return table.RawGet(key)

@@ -17,6 +17,8 @@ import (
 	"simrepl/luabind/sandbox"
 	"simrepl/scripts"
 	"simrepl/sim"
+	"simrepl/sim/geom"
+	"simrepl/sim/param"
 	"simrepl/sim/testenv"
 )
 
@@ -245,4 +247,20 @@ func TestALimitInARuleLeavesTheWorldWhole(t *testing.T) {
 	}
 	r.options.Meter.Reset()
 	r.must(t, "assert(w.time == 4 and w.bird.x == 80 + 4 * 9); w.rules.move = nil; w:run(); assert(w.time == 374)")
+}
+
+func TestAReplacedRuleGetsTwoNumbers(t *testing.T) {
+	params := []param.Param{sim.BodyParam("ball", "ball"), sim.Number("dx", ""), sim.Number("dy", "")}
+	push := sim.NewAction(sim.Function{Name: "push", Params: params, Effect: sim.Edits}, func(*sim.Step, sim.At) {})
+	game := sim.MustDefine(&sim.Game{
+		Name: "balls", Bodies: []*sim.BodyKind{{Name: "ball"}}, Rules: []*sim.Rule{&push.Rule},
+		Step:    func(s *sim.Step) { push.Call(s, sim.At{Point: geom.Point{X: 3, Y: 4}}) },
+		Outcome: func(*sim.Step) string { return "" }, Outcomes: []string{"over"},
+	})
+	r := newRig(t, "", sandbox.Limits{})
+	r.L.SetGlobal("w", r.Wrap(game.New()))
+	r.must(t, `local ball = w:add_ball{}
+		w.rules.push = function(...) got = {...} end
+		w:step()
+		assert(got[1] == ball and got[2] == 3 and got[3] == 4)`)
 }
