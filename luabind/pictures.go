@@ -149,12 +149,12 @@ func (r *Runtime) export(w *sim.World, path string, o export.Options, write file
 	o.Note = func(text string) { notes = append(notes, text) }
 	err = write(path, func(out io.Writer) error {
 		if r.options.Display.Progress {
-			bar := progressBar{out: r.options.Stderr, name: words.Printable(path), due: time.Now().Add(progressDelay)}
-			defer bar.erase()
+			update, erase := progressBar(r.options.Stderr, path)
+			defer erase()
 			if err := flush(r.options.Stdout); err != nil {
 				return err
 			}
-			o.Progress = bar.update
+			o.Progress = update
 		}
 		return format.Write(out, w, o)
 	})
@@ -167,34 +167,20 @@ func (r *Runtime) export(w *sim.World, path string, o export.Options, write file
 	return nil
 }
 
-const (
-	progressDelay    = 300 * time.Millisecond
-	progressInterval = 100 * time.Millisecond
-)
-
-// A progressBar appears only once work has gone on for a while.
-type progressBar struct {
-	out   io.Writer
-	name  string
-	due   time.Time
-	shown bool
-}
-
-func (b *progressBar) update(done, total int) {
-	const cells = 24
-	now := time.Now()
-	if !now.After(b.due) || total == 0 {
-		return
+// progressBar returns a function that shows how far work has got, once it has gone on for a while, and one to erase it.
+func progressBar(out io.Writer, name string) (update func(done, total int), erase func()) {
+	const cells, delay, interval = 24, 300 * time.Millisecond, 100 * time.Millisecond
+	due := time.Now().Add(delay)
+	erasure := ""
+	update = func(done, total int) {
+		if time.Now().Before(due) || total == 0 {
+			return
+		}
+		due = time.Now().Add(interval)
+		erasure = "\r\x1b[K"
+		full := cells * done / total
+		bar := strings.Repeat("█", full) + strings.Repeat("░", cells-full)
+		fmt.Fprintf(out, "\r%s %3d%% %.40s", bar, 100*done/total, words.Printable(name))
 	}
-	b.due = now.Add(progressInterval)
-	b.shown = true
-	full := cells * done / total
-	bar := strings.Repeat("█", full) + strings.Repeat("░", cells-full)
-	fmt.Fprintf(b.out, "\r%s %3d%% %.40s", bar, 100*done/total, b.name)
-}
-
-func (b *progressBar) erase() {
-	if b.shown {
-		fmt.Fprint(b.out, "\r\x1b[K")
-	}
+	return update, func() { fmt.Fprint(out, erasure) }
 }

@@ -48,10 +48,8 @@ func (s *screen) size() (columns, rows int) {
 
 func (s *screen) draw(frame *scene.Scene) error {
 	const pipeColumns, pipeRows, promptRows = 80, 30, 2
-	if columns, rows := s.size(); columns == 0 {
-		s.terminal.Columns = cmp.Or(s.width, pipeColumns)
-		s.terminal.Rows = cmp.Or(s.height, pipeRows)
-	} else {
+	s.terminal.Columns, s.terminal.Rows = cmp.Or(s.width, pipeColumns), cmp.Or(s.height, pipeRows)
+	if columns, rows := s.size(); columns > 0 {
 		s.terminal.Columns = min(cmp.Or(s.width, columns), columns)
 		s.terminal.Rows = min(cmp.Or(s.height, rows), rows-promptRows)
 	}

@@ -253,8 +253,8 @@ func (d *drawing) addSigns(g *group, index int) {
 
 	if index == 0 { // two corners' coordinates show which way the axes point
 		addCorner := func(corner, inset geom.Point, align alignment) {
-			style := item{at: p.project(corner).Add(inset.Scale(d.em)), align: align, size: 0.6 * d.em, fill: scene.Gray}
-			g.add(d.text(coordinates(corner), size.X, style))
+			at := p.project(corner).Add(inset.Scale(d.em))
+			g.add(d.text(coordinates(corner), size.X, item{at: at, align: align, size: 0.6 * d.em, fill: scene.Gray}))
 		}
 		down := math.Copysign(0.6, p.scale.Y)
 		addCorner(p.field.Min, pt(0.3, down), fromLeft)

@@ -105,17 +105,17 @@ func (p *Picture) Pack() Packed {
 		Light: map[scene.Color]string{}, Dark: map[scene.Color]string{},
 	}
 	color := func(c scene.Color) int {
-		if packed.Light[c] == "" {
+		if c != scene.None && packed.Light[c] == "" {
 			packed.Light[c] = light.css(c)
 			packed.Dark[c] = dark.css(c)
 		}
 		return int(c)
 	}
+	row := make([]int, 0, 16*p.Len()) // each starts where the last ended, which spares allocations
 	for _, g := range p.groups {
 		rows := [][]int{{tenths(g.clip.Min.X), tenths(g.clip.Min.Y), tenths(g.clip.Max.X), tenths(g.clip.Max.Y)}}
 		for _, it := range g.items {
-			row := make([]int, 0, 10+2*len(it.points))
-			row = append(row, int(it.kind), it.body, color(it.stroke), color(it.fill), tenths(it.width))
+			row = append(row[len(row):], int(it.kind), it.body, color(it.stroke), color(it.fill), tenths(it.width))
 			for _, point := range it.points {
 				row = append(row, tenths(point.X), tenths(point.Y))
 			}

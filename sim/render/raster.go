@@ -62,6 +62,7 @@ type painter struct {
 	unspent int // pixels that Spend has yet to hear of
 
 	polygons vector.Rasterizer
+	coverage []uint8 // of the last polygon
 	widthOf  func(rune) float64
 	glyphs   map[glyph]*image.Alpha
 }
@@ -157,7 +158,8 @@ func (p *painter) polygon(points []geom.Point, c color.NRGBA) {
 	for _, point := range points {
 		p.polygons.LineTo(local(point))
 	}
-	mask := image.NewAlpha(p.polygons.Bounds())
+	p.coverage = append(p.coverage[:0], make([]uint8, area.Dx()*area.Dy())...)
+	mask := &image.Alpha{Pix: p.coverage, Stride: area.Dx(), Rect: p.polygons.Bounds()}
 	p.polygons.Draw(mask, mask.Rect, image.Opaque, image.Point{})
 	p.stamp(mask, area.Min, false, c)
 }

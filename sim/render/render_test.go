@@ -185,6 +185,23 @@ func TestGIFFramesMatchThePictures(t *testing.T) {
 	}
 }
 
+// A palette of its own in every frame would make a long GIF half as large again.
+func TestGIFFramesShareThePaletteOfTheFirst(t *testing.T) {
+	var file bytes.Buffer
+	writer := encoder(&file, 0.1).GIF(new(Layout).Picture(newScene()))
+	s := newScene()
+	s.Add(scene.Custom, scene.Shape{At: pt(500, 200), Radius: 150, Fill: scene.RGB(0x8040c0)})
+	for range 2 {
+		file.Reset()
+		if err := writer.Frame(new(Layout).Picture(s), time.Second); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if file.Len() > 50 {
+		t.Errorf("a frame with no change takes %d bytes", file.Len())
+	}
+}
+
 func TestRasterPaintsWhereShapesAre(t *testing.T) {
 	s := newScene()
 	s.Add(scene.Still, scene.Shape{Kind: scene.Circle, At: pt(100, 100), Radius: 50, Fill: scene.Red})

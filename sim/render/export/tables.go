@@ -88,22 +88,16 @@ func (j *job) writeJSON() (err error) {
 	out := bufio.NewWriterSize(j, bufferSize) // keeps its first error for every later write
 	_, _ = out.WriteString("[")
 	separator := "\n"
-	writeLine := func(line []byte) error {
+	writeLine := func(line []byte, err error) error {
 		separator = ",\n"
-		_, err := out.Write(line)
-		return err
+		_, writeErr := out.Write(line)
+		return cmp.Or(err, writeErr)
 	}
 	newLine := func() []byte { return append(out.AvailableBuffer(), separator...) }
 	if j.Trace {
-		err = j.eachPosition(func(b sim.Body) error { return writeLine(b.AppendPositionJSON(newLine())) })
+		err = j.eachPosition(func(b sim.Body) error { return writeLine(b.AppendPositionJSON(newLine()), nil) })
 	} else {
-		err = j.eachEvent(func(e sim.Event) error {
-			line, err := e.AppendJSON(newLine())
-			if err != nil {
-				return err
-			}
-			return writeLine(line)
-		})
+		err = j.eachEvent(func(e sim.Event) error { return writeLine(e.AppendJSON(newLine())) })
 	}
 	if err != nil {
 		return err

@@ -110,10 +110,7 @@ func (t *trails) extend(w *sim.World) error {
 
 // breakAtJumps ends a part of the trail of each body that a new event took elsewhere.
 func (t *trails) breakAtJumps(w *sim.World) {
-	if t.look.Jumps == nil {
-		return
-	}
-	for ; t.nextEvent < w.EventCount(); t.nextEvent++ {
+	for ; t.look.Jumps != nil && t.nextEvent < w.EventCount(); t.nextEvent++ {
 		e := w.Event(t.nextEvent)
 		if e.Emitted() {
 			continue
@@ -190,10 +187,10 @@ func (tr *trail) trim(limit int) {
 
 func (t *trails) paint(s *scene.Scene) {
 	for _, tr := range t.all {
-		color := tr.last.Color.In(scene.Soft)
+		pale := tr.last.Color.In(scene.Soft)
 		for _, part := range tr.parts {
 			if len(part.points) > 1 {
-				s.Add(scene.Trails, scene.Shape{Kind: scene.Line, Panel: part.panel, Points: part.points, Stroke: color})
+				s.Add(scene.Trails, scene.Shape{Kind: scene.Line, Panel: part.panel, Points: part.points, Stroke: pale})
 			}
 		}
 	}

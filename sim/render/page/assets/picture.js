@@ -50,8 +50,8 @@ function paintItems(context, items, colors, texts) {
   let [lastStroke, lastFill] = [0, 0]; // setting a colour is slow, so it is done only when that changes
   for (const item of items) {
     const [kind, , stroke, fill, width, x, y, radius] = item;
-    if (fill !== lastFill) context.fillStyle = colors[fill];
-    if (stroke !== lastStroke) context.strokeStyle = colors[stroke];
+    if (fill && fill !== lastFill) context.fillStyle = colors[fill];
+    if (stroke && stroke !== lastStroke) context.strokeStyle = colors[stroke];
     [lastStroke, lastFill] = [stroke, fill];
     if (kind === TEXT) {
       paintText(context, item, texts);
