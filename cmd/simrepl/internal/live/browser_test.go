@@ -194,6 +194,14 @@ func TestExportedPagePlaysFromAFile(t *testing.T) {
 	page.await(fmt.Sprintf(`%s === %q`, picture, first))
 }
 
+func TestALongTitleLeavesRoomForTheTime(t *testing.T) {
+	u := newUser(t)
+	u.expect(duel+`w.quiet = true; w:step(); w:export("run.html", {title = ("long "):rep(50)})`, "")
+	u.quit()
+	page := openTab(t, (&url.URL{Scheme: "file", Path: filepath.ToSlash(filepath.Join(u.dir, "run.html"))}).String())
+	page.await(`$(".time").getBoundingClientRect().right <= $(".side").getBoundingClientRect().left`)
+}
+
 // BenchmarkPage counts the new frames that the live page paints in a second, with 1,000 moving bodies.
 func BenchmarkPage(b *testing.B) {
 	u := viewing(b, swarm(1000)+"sim.view(w)")
