@@ -2,11 +2,11 @@ package sim
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"simrepl/sim/geom"
 	"simrepl/sim/internal/cow"
-	"simrepl/sim/internal/names"
 	"simrepl/sim/spell"
 )
 
@@ -18,8 +18,11 @@ type bodyTable struct {
 	extras     cow.Table[bodyExtra] // as long as the last body that has one
 	inPlay     cow.Cell[int]
 
-	joined int          // bodies from this one on were added during the present step
-	byName *names.Index // built when first needed
+	joined int // bodies from this one on were added during the present step
+
+	// byName lists in order the bodies that have ever had a name, so it stays good
+	// through rewinds. It is built when first needed.
+	byName map[string][]int32
 }
 
 type identity struct {
@@ -144,7 +147,7 @@ func (s *Step) joinAll() {
 // find returns the first body with a name, preferring one that was not removed, or None.
 func (t *bodyTable) find(name string) int {
 	if t.byName == nil {
-		t.byName = names.NewIndex(t.identities.Len())
+		t.byName = make(map[string][]int32, t.identities.Len())
 		t.identities.OnLoad = t.indexName
 		for id := range t.identities.Len() {
 			t.indexName(id)
@@ -152,7 +155,8 @@ func (t *bodyTable) find(name string) int {
 	}
 	key := t.nameKey(name)
 	found := None
-	for id := range t.byName.Candidates(key) {
+	for _, candidate := range t.byName[key] {
+		id := int(candidate)
 		if id >= t.identities.Len() || t.nameKey(t.identities.At(id).name) != key {
 			continue
 		}
@@ -174,7 +178,13 @@ func (t *bodyTable) nameKey(name string) string {
 }
 
 func (t *bodyTable) indexName(id int) {
-	if name := t.identities.At(id).name; t.byName != nil && name != "" {
-		t.byName.Add(t.nameKey(name), id)
+	name := t.identities.At(id).name
+	if t.byName == nil || name == "" {
+		return
+	}
+	key := t.nameKey(name)
+	ids := t.byName[key]
+	if at, listed := slices.BinarySearch(ids, int32(id)); !listed {
+		t.byName[key] = slices.Insert(ids, at, int32(id))
 	}
 }

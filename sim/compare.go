@@ -98,7 +98,7 @@ func sameEvent(a, b Event) bool {
 	if a.time != b.time || a.kind.Name != b.kind.Name {
 		return false
 	}
-	if a.kind != b.kind || a.Emitted() {
+	if a.Emitted() || b.Emitted() {
 		names := slices.Sorted(slices.Values(a.FieldNames()))
 		return slices.Equal(names, slices.Sorted(slices.Values(b.FieldNames()))) &&
 			!slices.ContainsFunc(names, func(name string) bool { return !sameField(&a, &b, name) })

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -150,7 +151,7 @@ func (k *EventKind) defineReading(slot int) error {
 	if err != nil {
 		return err
 	}
-	if field.GetNumber == nil {
+	if field.GetNumber == nil || !field.IsNumber() && field.linksTo == nil {
 		return fmt.Errorf("%s is not a number or a link that can be recorded", f.path)
 	}
 	f.Type, f.Plain = field.Type, field.Plain
@@ -185,16 +186,7 @@ func (k *EventKind) HasField(name string) bool { return k.slot(name) >= 0 }
 
 // eventKind returns the game's own kind with the given name, or nil.
 func (g *Game) eventKind(name string) *EventKind {
-	switch name {
-	case rosterKind:
-		return g.roster
-	case stepKind:
-		return g.step
-	}
-	if i := indexOf(g.Events, name); i >= 0 {
-		return g.Events[i]
-	}
-	return nil
+	return cmp.Or(find(g.Events, name), find([]*EventKind{g.roster, g.step}, name))
 }
 
 // EventNames returns the names of the game's own kinds of event.

@@ -41,6 +41,7 @@ type Field struct {
 
 	part
 	linksTo *BodyKind
+	column  *store // that Column.Field made it from
 }
 
 func (f *Field) name() string { return f.Name }
@@ -56,10 +57,20 @@ func (f *Field) define(k *BodyKind) (err error) {
 		}
 	}
 	switch {
-	case f.Get == nil && f.GetNumber == nil:
+	case isCommonMember(f.Name):
+		return errors.New("the name is taken")
+	case f.Type == param.Integer || f.Type == param.Strings || f.Type == param.Choice && len(f.Choices) == 0:
+		return errors.New("its Type cannot be Integer, Strings, or a Choice with no Choices")
+	case f.Extend != nil && (f.Type != param.Points || f.Set == nil):
+		return errors.New("only a list of points that has Set can have Extend")
+	case f.column != nil && (f.column.kind != k.id || !k.game.hasStore(f.column)):
+		return fmt.Errorf("its column must be among the Stores, and be one of %s", k.Plural)
+	case f.Get == nil && f.GetNumber == nil && !f.Writable():
 		return f.definePlain(k)
-	case f.IsNumber() && f.GetNumber == nil:
-		return errors.New("a number needs GetNumber, not Get")
+	case f.Default != nil:
+		return errors.New("only a plain field can have a Default")
+	case f.IsNumber() && (f.GetNumber == nil || f.Set != nil):
+		return errors.New("a number needs GetNumber and SetNumber, not Get and Set")
 	case !f.IsNumber() && (f.Get == nil || f.SetNumber != nil):
 		return fmt.Errorf("a %s needs Get and Set, not GetNumber and SetNumber", f.Want())
 	}
@@ -198,10 +209,11 @@ func CheckValue(w *World, p *param.Param, value any) (any, error) {
 	return value, err
 }
 
-// LinkName returns the name of the body that a Link field holds or waits for.
+// LinkName returns the name of the body that a Link field holds or waits for, or "".
 func LinkName(value any) string {
 	if b, ok := value.(Body); ok {
 		return b.Name()
 	}
-	return value.(string)
+	name, _ := value.(string)
+	return name
 }

@@ -29,6 +29,7 @@ type File struct {
 	// Format is filled in by Define. Its Name is the plural of the kind.
 	Format *records.Format
 
+	part
 	kind *BodyKind
 }
 
@@ -72,12 +73,15 @@ func (g *Game) defineFiles() error {
 }
 
 func (f *File) define(g *Game) (err error) {
+	if f == nil || len(f.Columns) == 0 {
+		return errors.New("it has no Columns")
+	}
+	if err := f.claim(g); err != nil {
+		return err
+	}
 	f.kind, err = g.kindWithID(f.Kind)
 	if err != nil {
 		return err
-	}
-	if len(f.Columns) == 0 {
-		return errors.New("it has no Columns")
 	}
 	f.Prompt = cmp.Or(f.Prompt, "Enter the name of the "+f.kind.Plural+" file ==> ")
 	f.Format = &records.Format{Name: f.kind.Plural}
@@ -86,6 +90,9 @@ func (f *File) define(g *Game) (err error) {
 		column, err := f.Columns[i].define(f.kind)
 		if err != nil {
 			return fmt.Errorf("column %d: %w", i+1, err)
+		}
+		if slices.ContainsFunc(f.Columns[:i], func(c FileColumn) bool { return c.Field == f.Columns[i].Field }) {
+			return fmt.Errorf("column %s is there twice", f.Columns[i].Field)
 		}
 		f.Format.Columns = append(f.Format.Columns, column)
 	}

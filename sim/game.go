@@ -18,6 +18,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"simrepl/sim/param"
@@ -71,8 +72,10 @@ type WorldField struct {
 	Get func(w *World) any
 }
 
+func (f *WorldField) name() string { return f.Name }
+
 // Define checks a description, completes it and returns it. The description and
-// its parts then belong to this game, and must not be changed.
+// its parts then belong to this game, even after an error, and must not be changed.
 func Define(g *Game) (*Game, error) {
 	if g.Name == "" {
 		return nil, errors.New("a game needs a Name")
@@ -81,7 +84,8 @@ func Define(g *Game) (*Game, error) {
 		return nil, fmt.Errorf("game %s is defined already", g.Name)
 	}
 	parts := []func() error{
-		g.checkRequired, g.defineKinds, g.defineStores, g.defineRules, g.defineEvents, g.defineWordings, g.defineFiles,
+		g.checkRequired, g.defineKinds, g.defineStores, g.defineWorldFields,
+		g.defineRules, g.defineEvents, g.defineWordings, g.defineFiles,
 	}
 	for _, define := range parts {
 		if err := define(); err != nil {
@@ -107,8 +111,19 @@ func (g *Game) checkRequired() error {
 		return errors.New("there is no Step")
 	case g.Outcome == nil || len(g.Outcomes) == 0:
 		return errors.New("it needs an Outcome function, and the list of its Outcomes")
+	case slices.Contains(g.Outcomes, ""):
+		return errors.New("one of its Outcomes is empty")
 	}
 	return nil
+}
+
+func (g *Game) defineWorldFields() error {
+	return defineEach("field", g.Fields, func(_ int, f *WorldField) error {
+		if f.Get == nil {
+			return errors.New("there is no Get")
+		}
+		return nil
+	})
 }
 
 // A part is embedded in the pieces of a description that are numbered by Define.
@@ -129,7 +144,7 @@ type named interface{ name() string }
 // defineEach calls define for each item, and refuses a missing or repeated name.
 func defineEach[T named](thing string, items []T, define func(i int, item T) error) error {
 	for i, item := range items {
-		if item.name() == "" {
+		if reflect.ValueOf(item).IsZero() || item.name() == "" {
 			return fmt.Errorf("%s %d has no name", thing, i+1)
 		}
 		if indexOf(items[:i], item.name()) >= 0 {
@@ -144,6 +159,14 @@ func defineEach[T named](thing string, items []T, define func(i int, item T) err
 
 func indexOf[T named](items []T, name string) int {
 	return slices.IndexFunc(items, func(item T) bool { return item.name() == name })
+}
+
+// find returns the item with the given name, or nil.
+func find[T named](items []T, name string) (item T) {
+	if i := indexOf(items, name); i >= 0 {
+		return items[i]
+	}
+	return item
 }
 
 func namesOf[T named](items []T) []string {

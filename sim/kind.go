@@ -71,13 +71,7 @@ func (g *Game) Kind(name string) (*BodyKind, error) { return lookup(g.Bodies, na
 // Field returns the field with the given name.
 func (k *BodyKind) Field(name string) (*Field, error) { return lookup(k.Fields, name, k.Name, "field") }
 
-// field is Field that returns nil if there is none.
-func (k *BodyKind) field(name string) *Field {
-	if i := indexOf(k.Fields, name); i >= 0 {
-		return k.Fields[i]
-	}
-	return nil
-}
+func (k *BodyKind) field(name string) *Field { return find(k.Fields, name) }
 
 // TraceFields returns the fields that tell where a moving body is: its name, any region, x, y, dx and dy.
 func (k *BodyKind) TraceFields() []*Field { return k.traced }
@@ -93,6 +87,9 @@ func (g *Game) RegionKind() *BodyKind {
 }
 
 func (g *Game) defineKinds() error {
+	if slices.Contains(g.Bodies, nil) {
+		return errors.New("one of its Bodies is nil")
+	}
 	return defineEach("body", g.Bodies, func(id int, k *BodyKind) error {
 		if err := k.claim(g); err != nil {
 			return err
@@ -113,13 +110,31 @@ func (g *Game) defineKinds() error {
 		if err := defineEach("field", k.Fields, func(_ int, f *Field) error { return f.define(k) }); err != nil {
 			return err
 		}
-		return defineEach("method", k.Methods, func(_ int, f *Function) error { return f.define(g) })
+		return defineEach("method", k.Methods, func(_ int, f *Function) error { return k.defineMethod(f) })
 	})
 }
 
+func (k *BodyKind) defineMethod(f *Function) error {
+	if k.field(f.Name) != nil || isCommonMember(f.Name) {
+		return errors.New("the name is taken")
+	}
+	if len(f.Params) > 0 && f.Params[0].Of != k.Name {
+		return fmt.Errorf("its first parameter must be the %s", k.Name)
+	}
+	return f.define(k.game)
+}
+
+// isCommonMember reports whether every body has something of the given name, besides its fields.
+func isCommonMember(name string) bool { return name == "data" || name == "world" || name == "remove" }
+
 func (k *BodyKind) addCommonFields() error {
-	if k.field("name") == nil {
+	if slices.Contains(k.Fields, nil) {
+		return errors.New("one of its Fields is nil")
+	}
+	if name := k.field("name"); name == nil {
 		k.Fields = slices.Concat([]*Field{k.nameField()}, k.Fields)
+	} else if name.Type != param.Text || name.Get == nil {
+		return errors.New("every body has a name; a field of its own for that must be a Text with Get")
 	}
 	k.Fields = slices.Concat(k.Fields, []*Field{k.stateField()})
 	k.x, k.y = k.field("x"), k.field("y")
@@ -134,6 +149,9 @@ func (k *BodyKind) addCommonFields() error {
 	motion := []*Field{k.x, k.y, k.dx, k.dy}
 	if slices.ContainsFunc(motion, func(f *Field) bool { return f == nil || !f.IsNumber() }) {
 		return errors.New("a body that Moves needs the numbers x, y, dx and dy")
+	}
+	if k.dx.GetNumber != nil && !k.dx.Writable() || k.dy.GetNumber != nil && !k.dy.Writable() {
+		return errors.New("dx and dy cannot be read-only, since speed and angle set them")
 	}
 	k.x.Places, k.y.Places = true, true
 	k.Fields = append(k.Fields, k.motionFields()...)

@@ -7,9 +7,6 @@ import (
 	"simrepl/sim/internal/history"
 )
 
-// DefaultHistoryBudget is the memory, in bytes, that a world's past may take.
-const DefaultHistoryBudget = 128 << 20
-
 // A recorder keeps a world's past, and the future that it was rewound from.
 //
 // Steps that run only the game's own code are not stored, but run again from a
@@ -43,13 +40,7 @@ type wordedState struct {
 
 // newRecorder returns a recorder that is dirty, since it has no checkpoint of time 0 yet.
 func newRecorder() recorder {
-	return recorder{checkpoints: history.List[savedState]{Budget: DefaultHistoryBudget}, dirty: true}
-}
-
-func (r *recorder) clone() recorder {
-	clone := *r
-	clone.checkpoints = r.checkpoints.Clone()
-	return clone
+	return recorder{checkpoints: history.List[savedState]{Budget: 128 << 20}, dirty: true}
 }
 
 // push adds a checkpoint of s. The flags are those of c, whose other fields it fills in.

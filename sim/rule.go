@@ -186,6 +186,7 @@ func (g *Game) defineRules() error {
 		if !packable(&r.Param) {
 			return fmt.Errorf("got a %s, want a number, a boolean or a choice", r.Want())
 		}
+		r.Optional = false
 		r.Default, err = r.Check(r.Default)
 		return err
 	})
@@ -193,7 +194,7 @@ func (g *Game) defineRules() error {
 
 // packable reports whether the values of p can be kept in a float64, as rules and events keep them.
 func packable(p *param.Param) bool {
-	return p.IsNumber() || p.Type == param.Boolean || p.Type == param.Choice
+	return p.IsNumber() || p.Type == param.Boolean || p.Type == param.Choice && len(p.Choices) > 0
 }
 
 // pack returns a number as it is, a boolean as 0 or 1, and a choice as its position.

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"slices"
 
 	"simrepl/sim/internal/cow"
 	"simrepl/sim/param"
@@ -108,6 +109,7 @@ func (c *Column[T]) Ref(s *Step, id int) Ref[T] { return Ref[T]{ID: id, Row: c.O
 func (c *Column[T]) Field(p param.Param, pick func(row *T) *float64) *Field {
 	return &Field{
 		Param:     p,
+		column:    &c.store,
 		GetNumber: func(s *Step, id int) float64 { return *pick(c.At(s, id)) },
 		SetNumber: func(s *Step, id int, x float64) {
 			if c.onAssign != nil {
@@ -120,6 +122,9 @@ func (c *Column[T]) Field(p param.Param, pick func(row *T) *float64) *Field {
 
 func (g *Game) defineStores() error {
 	for slot, declared := range g.Stores {
+		if declared == nil || declared.declaration().create == nil {
+			return fmt.Errorf("store %d was not made by one of the New functions", slot+1)
+		}
 		st := declared.declaration()
 		if err := st.claim(g); err != nil {
 			return fmt.Errorf("store %d: %w", slot+1, err)
@@ -135,6 +140,10 @@ func (g *Game) defineStores() error {
 		kind.columns = append(kind.columns, st)
 	}
 	return nil
+}
+
+func (g *Game) hasStore(st *store) bool {
+	return slices.ContainsFunc(g.Stores, func(s AnyStore) bool { return s != nil && s.declaration() == st })
 }
 
 func (g *Game) kindWithID(id KindID) (*BodyKind, error) {

@@ -86,65 +86,40 @@ func (w *World) Flush() error {
 
 // Transcript returns the text of the run so far, as the wording stands now.
 func (w *World) Transcript() (string, error) {
-	t := transcriber{nextStep: 1, lastStep: w.Time()}
-	if w.now.phase == moving {
-		t.lastStep--
-	}
-	if w.config.wording[stepKind].hidden() {
-		t.lastStep = 0
-	}
+	var text strings.Builder
 	err := w.visit(func(v *visit) {
-		t.visit = v
-		t.writeRun()
+		var line []byte
+		w.retell(func(e *Event) {
+			line = v.appendText(line[:0], e)
+			if len(line) > 0 {
+				line = append(line, '\n')
+			}
+			text.Write(line)
+			must(w.Spend(1 + len(line)/16))
+		})
 	})
-	return t.text.String(), err
+	return text.String(), err
 }
 
-// A transcriber words a run again, with its roster and steps among the logged events.
-type transcriber struct {
-	*visit
-	text               strings.Builder
-	line               []byte
-	nextStep, lastStep int
-}
-
-func (t *transcriber) writeRun() {
-	w := t.w
-	events := t.present.events
-	if !t.present.started {
-		t.writeEvents(0, events)
-		return
-	}
-	beforeStart := w.recorder.checkpoints.At(0).State.events // those that a script emitted first
-	t.writeEvents(0, beforeStart)
-	t.write(w.unloggedEvent(w.game.roster, 0, w.config))
-	t.writeEvents(beforeStart, events)
-	t.writeStepsTo(t.lastStep)
-}
-
-func (t *transcriber) writeEvents(first, end int) {
-	for i := first; i < end; i++ {
-		e := t.w.Event(i)
-		if e.late {
-			t.writeStepsTo(e.time)
-		} else {
-			t.writeStepsTo(e.time - 1)
+// retell calls tell with the events so far, and with the roster and the steps in their places among them.
+func (w *World) retell(tell func(*Event)) {
+	present := w.now
+	next := 0
+	tellEventsWhile := func(due func(*record) bool) {
+		for ; next < present.events && due(w.log.records.At(next)); next++ {
+			tell(new(w.Event(next)))
 		}
-		t.write(&e)
 	}
-}
-
-func (t *transcriber) writeStepsTo(time int) {
-	for ; t.nextStep <= min(time, t.lastStep); t.nextStep++ {
-		t.write(t.w.unloggedEvent(t.w.game.step, t.nextStep, t.w.config))
+	if present.started {
+		emittedFirst := w.recorder.checkpoints.At(0).State.events
+		tellEventsWhile(func(*record) bool { return next < emittedFirst })
+		tell(w.unloggedEvent(w.game.roster, 0, w.config))
 	}
-}
-
-func (t *transcriber) write(e *Event) {
-	t.line = t.appendText(t.line[:0], e)
-	if len(t.line) > 0 {
-		t.line = append(t.line, '\n')
+	if !w.config.wording[stepKind].hidden() {
+		for time := 1; time < present.time || time == present.time && present.phase != moving; time++ {
+			tellEventsWhile(func(r *record) bool { return r.time < time || r.time == time && !r.late })
+			tell(w.unloggedEvent(w.game.step, time, w.config))
+		}
 	}
-	t.text.Write(t.line)
-	must(t.w.Spend(1 + len(t.line)/16))
+	tellEventsWhile(func(*record) bool { return true })
 }

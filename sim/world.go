@@ -175,7 +175,8 @@ func (w *World) become(other *World) {
 	other.recordEdits()
 	w.Settings = other.Settings
 	w.config = other.config
-	w.recorder = other.recorder.clone()
+	w.recorder = other.recorder
+	w.recorder.checkpoints = other.recorder.checkpoints.Clone()
 	w.lastSerial = max(w.lastSerial, other.lastSerial)
 	w.data.Inherit(other.data)
 	w.log.become(&other.log)

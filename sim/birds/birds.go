@@ -37,7 +37,7 @@ var Game = sim.MustDefine(&sim.Game{
 	Name:   "birds",
 	Doc:    "CS1 Birds: birds fly one after another and pop the pigs they touch",
 	Bodies: []*sim.BodyKind{Bird: birdKind(), Pig: pigKind()},
-	Fields: []*sim.WorldField{birdInFlightField()},
+	Fields: []*sim.WorldField{birdInFlight},
 	Stores: []sim.AnyStore{birds, pigs, turns, nearby},
 	Files: []*sim.File{
 		{Kind: Bird, Columns: sim.Columns("name", "x", "y", "radius", "dx", "dy")},
@@ -138,14 +138,12 @@ func InFlight(w *sim.World) (sim.Body, bool) {
 	return sim.Body{}, false
 }
 
-func birdInFlightField() *sim.WorldField {
-	return &sim.WorldField{
-		Param: param.Param{Name: "bird", Type: param.Object, Of: "bird", Optional: true, Doc: "the bird in flight, or nil"},
-		Get: func(w *sim.World) any {
-			if b, ok := InFlight(w); ok {
-				return b
-			}
-			return nil
-		},
-	}
+var birdInFlight = &sim.WorldField{
+	Param: param.Param{Name: "bird", Type: param.Object, Of: "bird", Optional: true, Doc: "the bird in flight, or nil"},
+	Get: func(w *sim.World) any {
+		if b, ok := InFlight(w); ok {
+			return b
+		}
+		return nil
+	},
 }

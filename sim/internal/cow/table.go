@@ -93,18 +93,15 @@ func (t *Table[T]) Reach(row int) *T {
 	return t.Edit(row)
 }
 
-// Append adds rows at the end.
-func (t *Table[T]) Append(values ...T) {
-	for len(values) > 0 {
-		if t.rows == len(t.pages)*pageRows {
-			t.owned = append(t.owned, len(t.pages))
-			t.pages = append(t.pages, new([pageRows]T))
-			t.mine = append(t.mine, true)
-		}
-		n := copy(t.EditRun(t.rows, t.rows+len(values)), values)
-		t.rows += n
-		values = values[n:]
+// Append adds a row at the end.
+func (t *Table[T]) Append(value T) {
+	if t.rows == len(t.pages)*pageRows {
+		t.owned = append(t.owned, len(t.pages))
+		t.pages = append(t.pages, new([pageRows]T))
+		t.mine = append(t.mine, true)
 	}
+	*t.Edit(t.rows) = value
+	t.rows++
 }
 
 // Truncate keeps the first rows only.

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 )
 
-// A node is part of an immutable treap, ordered by key or, in a list, by position.
+// A node is part of an immutable list of entries, which is a treap ordered by position.
 // Priorities are random, but no result depends on them.
 type node struct {
 	key, value  any
@@ -75,30 +75,6 @@ func (n node) with(left, right *node) *node {
 	return &n
 }
 
-// set returns the tree with key set to value, or deleted if value is nil.
-func (n *node) set(key, value any) *node {
-	if n == nil {
-		return node{key: key, value: value, priority: rand.Uint32()}.with(nil, nil)
-	}
-	switch order := compareKeys(key, n.key); {
-	case order < 0:
-		left := n.left.set(key, value)
-		if left != nil && left.priority > n.priority {
-			return left.with(left.left, n.with(left.right, n.right))
-		}
-		return n.with(left, n.right)
-	case order > 0:
-		right := n.right.set(key, value)
-		if right != nil && right.priority > n.priority {
-			return right.with(n.with(n.left, right.left), right.right)
-		}
-		return n.with(n.left, right)
-	case value == nil:
-		return join(n.left, n.right)
-	}
-	return node{key: n.key, value: value, priority: n.priority}.with(n.left, n.right)
-}
-
 func join(left, right *node) *node {
 	switch {
 	case left == nil:
@@ -118,10 +94,8 @@ func (n *node) len() int {
 	return int(n.count)
 }
 
-func leaf(value any) *node { return node{value: value, priority: rand.Uint32()}.with(nil, nil) }
-
-// at returns the value of a list at an index, from 0.
-func (n *node) at(index int) any {
+// at returns the entry at an index, from 0.
+func (n *node) at(index int) *node {
 	for before := n.left.len(); index != before; before = n.left.len() {
 		if index < before {
 			n = n.left
@@ -130,7 +104,7 @@ func (n *node) at(index int) any {
 			index -= before + 1
 		}
 	}
-	return n.value
+	return n
 }
 
 // setAt returns a list with another value at an index.
@@ -141,7 +115,21 @@ func (n *node) setAt(index int, value any) *node {
 	case index > before:
 		return n.with(n.left, n.right.setAt(index-before-1, value))
 	}
-	return node{value: value, priority: n.priority}.with(n.left, n.right)
+	return node{key: n.key, value: value, priority: n.priority}.with(n.left, n.right)
+}
+
+// insertAt returns a list with one more entry.
+func (n *node) insertAt(index int, key, value any) *node {
+	entry := node{key: key, value: value, priority: rand.Uint32()}.with(nil, nil)
+	first, rest := n.split(index)
+	return join(join(first, entry), rest)
+}
+
+// removeAt returns a list with one entry less.
+func (n *node) removeAt(index int) *node {
+	first, rest := n.split(index)
+	_, rest = rest.split(1)
+	return join(first, rest)
 }
 
 // split returns the first count values of a list, and the rest.
@@ -159,29 +147,32 @@ func (n *node) split(count int) (first, rest *node) {
 	return n.with(n.left, first), rest
 }
 
-func (n *node) get(key any) any {
+// search returns the index that a key has or would have in a list that is sorted by key, and its value or nil.
+func (n *node) search(key any) (index int, value any) {
 	for n != nil {
 		switch order := compareKeys(key, n.key); {
 		case order < 0:
 			n = n.left
 		case order > 0:
+			index += n.left.len() + 1
 			n = n.right
 		default:
-			return n.value
+			return index + n.left.len(), n.value
 		}
 	}
-	return nil
+	return index, nil
 }
 
-// after returns the first entry after key, or the first of all if key is nil.
-func (n *node) after(key any) (nextKey, value any) {
-	for n != nil {
-		if key == nil || compareKeys(key, n.key) < 0 {
-			nextKey, value = n.key, n.value
-			n = n.left
-		} else {
-			n = n.right
-		}
+// set returns a sorted list with key set to value, or deleted if value is nil.
+func (n *node) set(key, value any) *node {
+	switch index, old := n.search(key); {
+	case old == nil && value == nil:
+		return n
+	case old == nil:
+		return n.insertAt(index, key, value)
+	case value == nil:
+		return n.removeAt(index)
+	default:
+		return n.setAt(index, value)
 	}
-	return nextKey, value
 }

@@ -36,27 +36,45 @@ func (t *Tree) index(key any) (int, bool) {
 
 func (t *Tree) get(key any) any {
 	if i, ok := t.index(key); ok {
-		return t.list.at(i)
+		return t.list.at(i).value
 	}
-	return t.contents().others.get(key)
+	_, value := t.contents().others.search(key)
+	return value
+}
+
+// entry returns an entry by its place, from 0, among those of the list and then the others. Past the end it is nil.
+func (t *Tree) entry(i int) (key, value any) {
+	switch {
+	case i < t.length():
+		return float64(i + 1), t.list.at(i).value
+	case i < t.size():
+		other := t.others.at(i - t.length())
+		return other.key, other.value
+	}
+	return nil, nil
 }
 
 // after returns the first entry after key, or the first of all if key is nil.
 func (t *Tree) after(key any) (nextKey, value any) {
-	next, inList := 0, true
-	if key != nil {
-		next, inList = t.index(key)
-		next++
+	if key == nil {
+		return t.entry(0)
 	}
-	if inList && next < t.length() {
-		return float64(next + 1), t.list.at(next)
+	if i, ok := t.index(key); ok {
+		return t.entry(i + 1)
 	}
-	return t.contents().others.after(key)
+	i, value := t.contents().others.search(key)
+	if value != nil {
+		i++
+	}
+	return t.entry(t.length() + i)
 }
 
 func (t *Tree) all() iter.Seq2[any, any] {
 	return func(yield func(key, value any) bool) {
-		for key, value := t.after(nil); key != nil && yield(key, value); key, value = t.after(key) {
+		for i := range t.size() {
+			if !yield(t.entry(i)) {
+				return
+			}
 		}
 	}
 }
@@ -92,11 +110,11 @@ func (t *Tree) set(key, value any) *Tree {
 	case inList:
 		changed.list, _ = t.list.split(i)
 		for i++; i < t.length(); i++ {
-			changed.others = changed.others.set(float64(i+1), t.list.at(i))
+			changed.others = changed.others.set(t.entry(i))
 		}
 	case value != nil && key == float64(t.length()+1):
 		return t.insert(t.length()+1, value)
-	case value != nil || t.get(key) != nil:
+	default:
 		changed.others = changed.others.set(key, value)
 	}
 	return &changed
@@ -105,15 +123,14 @@ func (t *Tree) set(key, value any) *Tree {
 // insert puts value at a position from 1 to length+1, and moves the rest up.
 func (t *Tree) insert(position int, value any) *Tree {
 	changed := t.contents()
-	first, rest := changed.list.split(position - 1)
-	changed.list = join(join(first, leaf(value)), rest)
+	changed.list = changed.list.insertAt(position-1, nil, value)
 	for changed.others != nil { // the list may now reach values that were past a gap
 		key := float64(changed.list.len() + 1)
-		next := changed.others.get(key)
+		_, next := changed.others.search(key)
 		if next == nil {
 			break
 		}
-		changed.list = join(changed.list, leaf(next))
+		changed.list = changed.list.insertAt(changed.list.len(), nil, next)
 		changed.others = changed.others.set(key, nil)
 	}
 	return &changed
@@ -121,7 +138,5 @@ func (t *Tree) insert(position int, value any) *Tree {
 
 // remove deletes a position from 1 to length, and moves the rest down.
 func (t *Tree) remove(position int) *Tree {
-	first, rest := t.list.split(position - 1)
-	_, rest = rest.split(1)
-	return &Tree{list: join(first, rest), others: t.others, serial: t.serial}
+	return &Tree{list: t.list.removeAt(position - 1), others: t.others, serial: t.serial}
 }
