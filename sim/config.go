@@ -13,6 +13,8 @@ type Replacement struct {
 	Func   func(Args) (any, error)
 	Source string // where it was written, such as "rules.lua:3"
 	Handle any    // for the use of whoever made it
+
+	origin *origin
 }
 
 // A Handler is called at the moment of an event.
@@ -20,38 +22,27 @@ type Handler struct {
 	Func   func(Event) error
 	Source string
 	Handle any
+
+	origin *origin
 }
 
-// An origin is a piece of users' code in its role, such as "rule move".
-type origin struct{ role, source string }
+// An origin names a piece of users' code in its role, as in "rule move (rules.lua:3)".
+type origin string
 
-func (o *origin) String() string {
-	switch {
-	case o == nil:
-		return ""
-	case o.source == "":
-		return o.role
+func newOrigin(role, source string) *origin {
+	if source != "" {
+		role += " (" + source + ")"
 	}
-	return fmt.Sprintf("%s (%s)", o.role, o.source)
-}
-
-type replacement struct {
-	*Replacement
-	origin
-}
-
-type handler struct {
-	*Handler
-	origin
+	return new(origin(role))
 }
 
 // A config is all that a rewind leaves alone: the rules, handlers and wording. It is immutable.
 type config struct {
 	// These are indexed as Game.Rules is.
 	values       []float64
-	replacements []*replacement
+	replacements []*Replacement
 
-	handlers     map[string]*handler
+	handlers     map[string]*Handler
 	wording      Wording
 	form         ruleForm
 	watchesSteps bool // steps have a handler or a wording
@@ -60,8 +51,8 @@ type config struct {
 func (g *Game) defaultConfig() *config {
 	c := &config{
 		values:       make([]float64, len(g.Rules)),
-		replacements: make([]*replacement, len(g.Rules)),
-		handlers:     map[string]*handler{},
+		replacements: make([]*Replacement, len(g.Rules)),
+		handlers:     map[string]*Handler{},
 		wording:      g.Wordings[DefaultWording],
 	}
 	c.watchesSteps = !c.wording[stepKind].hidden()
@@ -115,8 +106,9 @@ func (w *World) SetRule(name string, value any) error {
 	case func(Args) (any, error):
 		return w.SetRule(name, &Replacement{Func: v})
 	case *Replacement:
-		by := origin{role: "rule " + name, source: v.Source}
-		return w.replace(rule, &replacement{Replacement: v, origin: by})
+		r := *v
+		r.origin = newOrigin("rule "+name, r.Source)
+		return w.replace(rule, &r)
 	}
 	return fmt.Errorf("rule %s: got %s, want function", name, param.TypeName(value))
 }
@@ -132,11 +124,11 @@ func (w *World) setValue(rule *Rule, value any) error {
 	return w.configure(func(c *config) { c.values = withItem(c.values, rule.id, pack(&rule.Param, value)) })
 }
 
-func (w *World) replace(rule *Rule, r *replacement) error {
+func (w *World) replace(rule *Rule, r *Replacement) error {
 	return w.configure(func(c *config) {
 		c.replacements = withItem(c.replacements, rule.id, r)
 		c.form = builtinForm
-		if slices.ContainsFunc(c.replacements, func(r *replacement) bool { return r != nil }) {
+		if slices.ContainsFunc(c.replacements, func(r *Replacement) bool { return r != nil }) {
 			c.form = replacedForm
 		}
 	})
@@ -150,7 +142,7 @@ func (w *World) RuleValue(rule *Rule) (value any, changed bool) {
 		return unpack(&rule.Param, packed), packed != w.game.defaults.values[rule.id]
 	}
 	if r := w.config.replacements[rule.id]; r != nil {
-		return r.Replacement, true
+		return r, true
 	}
 	return nil, false
 }
@@ -163,7 +155,8 @@ func (w *World) SetHandler(kind string, h *Handler) error {
 			delete(c.handlers, kind)
 			return
 		}
-		c.handlers[kind] = &handler{Handler: h, origin: origin{role: "handler on." + kind, source: h.Source}}
+		c.handlers[kind] = new(*h)
+		c.handlers[kind].origin = newOrigin("handler on."+kind, h.Source)
 	})
 }
 
@@ -172,11 +165,5 @@ func (w *World) On(kind string, handle func(Event) error) error {
 	return w.SetHandler(kind, &Handler{Func: handle})
 }
 
-// Handlers returns the handlers by kind.
-func (w *World) Handlers() map[string]*Handler {
-	handlers := make(map[string]*Handler, len(w.config.handlers))
-	for kind, h := range w.config.handlers {
-		handlers[kind] = h.Handler
-	}
-	return handlers
-}
+// Handlers returns the handlers by kind, in a new map.
+func (w *World) Handlers() map[string]*Handler { return maps.Clone(w.config.handlers) }

@@ -133,9 +133,9 @@ func (e Event) Why() string {
 	reason := e.kind.Explain(e)
 	switch {
 	case e.by != nil && reason.source != "":
-		return fmt.Sprintf("%s: emitted at %s by %s", reason.What, reason.source, e.by)
+		return fmt.Sprintf("%s: emitted at %s by %s", reason.What, reason.source, *e.by)
 	case e.by != nil:
-		return fmt.Sprintf("%s: caused by %s", reason.What, e.by)
+		return fmt.Sprintf("%s: caused by %s", reason.What, *e.by)
 	}
 	text := reason.What
 	if reason.Rule != "" {
@@ -159,7 +159,7 @@ func (e Event) howReplaced(rule string) string {
 	if id < 0 || e.config.replacements[id] == nil {
 		return ""
 	}
-	if source := e.config.replacements[id].source; source != "" {
+	if source := e.config.replacements[id].Source; source != "" {
 		return "replaced at " + source
 	}
 	return "replaced"

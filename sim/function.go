@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"reflect"
 
 	"simrepl/sim/geom"
 	"simrepl/sim/param"
@@ -18,8 +19,9 @@ type Function struct {
 	Effect    Effect
 
 	run        func(s *Step, args Args) any
-	bodies     int      // how many its code takes
-	kinds      []KindID // of the Params that are bodies
+	code       reflect.Value // the game's own, which the rest must describe
+	bodies     int           // how many its code takes
+	kinds      []KindID      // of the Params that are bodies
 	resultKind KindID
 }
 
@@ -43,8 +45,8 @@ type Args struct {
 }
 
 func (f *Function) define(g *Game) error {
-	if f.run == nil {
-		return errors.New("make it with NewAction or NewQuery")
+	if f.run == nil || f.code.IsNil() {
+		return errors.New("make it with NewAction or NewQuery, from a function")
 	}
 	f.kinds = nil
 	for _, p := range f.Params {
@@ -60,6 +62,12 @@ func (f *Function) define(g *Game) error {
 	if len(f.kinds) == 0 || len(f.kinds) != f.bodies {
 		return errors.New("its Params must start with the bodies that its code takes")
 	}
+	if !isPoint(f.Params[f.bodies:]) {
+		return errors.New("only a point or two numbers may follow the bodies in its Params")
+	}
+	if !f.describesResult() {
+		return errors.New("its Result is not what its code returns")
+	}
 	if f.Result != nil && f.Result.Type == param.Object {
 		kind, err := g.Kind(f.Result.Of)
 		if err != nil {
@@ -68,6 +76,25 @@ func (f *Function) define(g *Game) error {
 		f.resultKind = kind.id
 	}
 	return nil
+}
+
+// isPoint reports whether Args.Point can hold the given parameters.
+func isPoint(params []param.Param) bool {
+	if len(params) == 2 {
+		return params[0].IsNumber() && params[1].IsNumber()
+	}
+	return len(params) == 0 || len(params) == 1 && params[0].Type == param.Point
+}
+
+func (f *Function) describesResult() bool {
+	code := f.code.Type()
+	if f.Result == nil || code.NumOut() == 0 {
+		return f.Result == nil && code.NumOut() == 0
+	}
+	kinds := map[param.Type]reflect.Kind{
+		param.Boolean: reflect.Bool, param.Points: reflect.Slice, param.Choice: reflect.Int, param.Object: reflect.Int,
+	}
+	return kinds[f.Result.Type] == code.Out(0).Kind()
 }
 
 // Call checks the arguments and runs f in the world of the first, which is a

@@ -35,6 +35,8 @@ func addEvent(g *sim.Game, fields ...sim.EventField) *sim.EventKind {
 
 func TestDefineNamesWhatIsWrong(t *testing.T) {
 	aDot := []param.Param{sim.BodyParam("dot", "dot")}
+	zero := func(*sim.Step, int) float64 { return 0 }
+	rest := func(*sim.Step, int) {}
 	for want, spoil := range map[string]func(g *sim.Game){
 		"there is no Step": func(g *sim.Game) { g.Step = nil },
 		"it needs an Outcome function, and the list of its Outcomes": func(g *sim.Game) { g.Outcomes = nil },
@@ -94,6 +96,59 @@ func TestDefineNamesWhatIsWrong(t *testing.T) {
 		},
 		"file 1: it has no column for x, which every dot needs": func(g *sim.Game) {
 			g.Files = []*sim.File{{Columns: sim.Columns("name")}}
+		},
+		"file 1: it has no Columns":       func(g *sim.Game) { g.Files = []*sim.File{nil} },
+		"file 1: column x is there twice": func(g *sim.Game) { g.Files = []*sim.File{{Columns: sim.Columns("x", "x")}} },
+
+		"one of its Outcomes is empty":       func(g *sim.Game) { g.Outcomes = []string{""} },
+		"one of its Bodies is nil":           func(g *sim.Game) { g.Bodies = append(g.Bodies, nil) },
+		"body dot: one of its Fields is nil": func(g *sim.Game) { addField(g, nil) },
+		"rule 1 has no name":                 func(g *sim.Game) { g.Rules = []*sim.Rule{nil} },
+		"event 1 has no name":                func(g *sim.Game) { g.Events = []*sim.EventKind{nil} },
+		"store 1 was not made by one of the New functions": func(g *sim.Game) {
+			g.Stores = []sim.AnyStore{new(sim.Store[int])}
+		},
+		"field wind: there is no Get": func(g *sim.Game) { g.Fields = []*sim.WorldField{{Param: sim.Number("wind", "")}} },
+
+		"body dot: every body has a name; a field of its own for that must be a Text with Get": func(g *sim.Game) {
+			addField(g, &sim.Field{Param: param.Param{Name: "name"}})
+		},
+		"body dot: field data: the name is taken": func(g *sim.Game) {
+			addField(g, &sim.Field{Param: sim.Number("data", "")})
+		},
+		"body dot: field mood: its Type cannot be Integer, Strings, or a Choice with no Choices": func(g *sim.Game) {
+			addField(g, &sim.Field{Param: param.Param{Name: "mood", Type: param.Choice}})
+		},
+		"body dot: field y: a number needs GetNumber and SetNumber, not Get and Set": func(g *sim.Game) {
+			addField(g, &sim.Field{Param: sim.Number("y", ""), GetNumber: zero, Set: func(*sim.Step, int, any) {}})
+		},
+		"body dot: field y: only a plain field can have a Default": func(g *sim.Game) {
+			addField(g, &sim.Field{Param: sim.Number("y", ""), GetNumber: zero, Default: 1})
+		},
+		"body dot: field y: its column must be among the Stores, and be one of dots": func(g *sim.Game) {
+			addField(g, sim.NewColumn(0, 0.0).Field(sim.Number("y", ""), func(y *float64) *float64 { return y }))
+		},
+		"body dot: dx and dy cannot be read-only, since speed and angle set them": func(g *sim.Game) {
+			g.Bodies[0].Moves = true
+			for _, name := range []string{"y", "dx", "dy"} {
+				addField(g, &sim.Field{Param: sim.Number(name, ""), GetNumber: zero})
+			}
+		},
+		"body dot: method x: the name is taken": func(g *sim.Game) {
+			g.Bodies[0].Methods = []*sim.Function{sim.NewAction(sim.Function{Name: "x", Params: aDot}, rest).Builtin}
+		},
+
+		"rule dx: got nil, want number": func(g *sim.Game) { g.Rules = []*sim.Rule{sim.NewValue(sim.DX, nil)} },
+		"rule rest: make it with NewAction or NewQuery, from a function": func(g *sim.Game) {
+			g.Rules = []*sim.Rule{&sim.NewAction[int](sim.Function{Name: "rest", Params: aDot}, nil).Rule}
+		},
+		"rule rest: only a point or two numbers may follow the bodies in its Params": func(g *sim.Game) {
+			params := []param.Param{aDot[0], {Name: "motto"}}
+			g.Rules = []*sim.Rule{&sim.NewAction(sim.Function{Name: "rest", Params: params}, rest).Rule}
+		},
+		"rule pick: its Result is not what its code returns": func(g *sim.Game) {
+			pick := sim.NewQuery(sim.Function{Name: "pick", Params: aDot}, func(*sim.Step, int) int { return 0 })
+			g.Rules = []*sim.Rule{&pick.Rule}
 		},
 	} {
 		g := dots()

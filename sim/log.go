@@ -148,7 +148,7 @@ func (w *World) unloggedEvent(kind *EventKind, time int, c *config) *Event {
 }
 
 // betweenSteps is the origin of what a script does outside any rule or handler.
-var betweenSteps = &origin{role: "a script, between steps"}
+var betweenSteps = newOrigin("a script, between steps", "")
 
 // happen completes a record, logs it, prints it and calls its handler.
 func (w *World) happen(r record) {
@@ -179,7 +179,7 @@ func (w *World) announce(e *Event) {
 		w.recorder.keepWorded(w.now, e.kind, w.game.Outcome(w.now))
 	}
 	outer := w.calling
-	w.calling = &h.origin
+	w.calling = h.origin
 	must(h.Func(*e))
 	w.calling = outer
 }

@@ -72,8 +72,10 @@ func (Pair) converter() any {
 
 func (At) converter() any {
 	return converter[At]{
-		bodies:   1,
-		toArgs:   func(s *Step, f *Function, on At) Args { return Args{Body: s.Body(f.kinds[0], on.ID), Point: on.Point} },
+		bodies: 1,
+		toArgs: func(s *Step, f *Function, on At) Args {
+			return Args{Body: s.Body(f.kinds[0], on.ID), Point: on.Point}
+		},
 		fromArgs: func(_ *Step, _ *Function, args Args) At { return At{ID: args.Body.ID(), Point: args.Point} },
 	}
 }

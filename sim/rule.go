@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
 	"simrepl/sim/geom"
@@ -38,7 +39,7 @@ type Action[On Operands] struct {
 // NewAction returns the rule that f describes and builtin carries out.
 func NewAction[On Operands](f Function, builtin func(s *Step, on On)) *Action[On] {
 	convert := converterOf[On]()
-	a := &Action[On]{Rule: functionRule(&f, convert.bodies)}
+	a := &Action[On]{Rule: functionRule(&f, convert.bodies, builtin)}
 	f.run = func(s *Step, args Args) any {
 		builtin(s, convert.fromArgs(s, &f, args))
 		return nil
@@ -70,7 +71,7 @@ type Query[On Operands, R Result] struct {
 // NewQuery returns the rule that f describes and builtin carries out.
 func NewQuery[On Operands, R Result](f Function, builtin func(s *Step, on On) R) *Query[On, R] {
 	convert := converterOf[On]()
-	q := &Query[On, R]{Rule: functionRule(&f, convert.bodies)}
+	q := &Query[On, R]{Rule: functionRule(&f, convert.bodies, builtin)}
 	f.run = func(s *Step, args Args) any { return f.showResult(s, builtin(s, convert.fromArgs(s, &f, args))) }
 	q.forms[builtinForm] = builtin
 	q.forms[replacedForm] = func(s *Step, on On) R {
@@ -105,8 +106,9 @@ func (r *Rule) Replaced(s *Step) bool {
 	return s.form == replacedForm && s.config.replacements[r.id] != nil
 }
 
-func functionRule(f *Function, bodies int) Rule {
+func functionRule(f *Function, bodies int, builtin any) Rule {
 	f.bodies = bodies
+	f.code = reflect.ValueOf(builtin)
 	return Rule{Param: param.Param{Name: f.Name, Doc: f.Doc}, Builtin: f, id: None}
 }
 
@@ -148,7 +150,7 @@ func (s *Step) callReplacement(rule *Rule, args Args) any {
 	w := s.world
 	r := s.config.replacements[rule.id]
 	outer := w.calling
-	w.calling = &r.origin
+	w.calling = r.origin
 	if s.phase != idle {
 		w.recorder.dirty = true
 	}

@@ -67,7 +67,9 @@ func asteroidKind() *sim.BodyKind {
 
 func verticesField() *sim.Field {
 	return &sim.Field{
-		Param:  param.Param{Name: "vertices", Type: param.Points, Doc: "its corners where they are now, in either winding"},
+		Param: param.Param{
+			Name: "vertices", Type: param.Points, Doc: "its corners where they are now, in either winding",
+		},
 		Places: true,
 		Get: func(s *sim.Step, id int) any {
 			placed := outline(s, id)

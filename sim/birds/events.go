@@ -79,7 +79,8 @@ func explainLeave(e sim.Event) sim.Reason {
 		return fmt.Sprintf("%s %s - radius %s < 0", axis, sim.Beside(at, r), decimal.Plain(r))
 	}
 	beyond := func(axis string, at, size float64) string {
-		return fmt.Sprintf("%s %s + radius %s > %s", axis, sim.Beside(at, size-r), decimal.Plain(r), decimal.Plain(size))
+		return fmt.Sprintf("%s %s + radius %s > %s",
+			axis, sim.Beside(at, size-r), decimal.Plain(r), decimal.Plain(size))
 	}
 	reason := sim.Reason{What: e.Name("bird") + " leaves", Rule: "outside", Also: []string{"move"}}
 	switch {

@@ -252,7 +252,8 @@ func CheckName(name string) error {
 	case name == "":
 		return errors.New("the name is empty")
 	case len(name) > maxNameBytes:
-		return fmt.Errorf("the name has %s bytes, over the limit of %s", words.Grouped(len(name)), words.Grouped(maxNameBytes))
+		return fmt.Errorf("the name has %s bytes, over the limit of %s",
+			words.Grouped(len(name)), words.Grouped(maxNameBytes))
 	case !utf8.ValidString(name):
 		return errors.New("the name is not valid UTF-8")
 	}

@@ -16,6 +16,7 @@ const (
 		"\tCurrent location: Rick of {rick} is in {to} board at ({portal_x},{portal_y}) with speed ({dx},{dy})"
 	bothHome = "\tRick of {a} is in {a_board} board at ({a_x},{a_y}) with speed ({a_dx},{a_dy})\n" +
 		"\tRick of {b} is in {b_board} board at ({b_x},{b_y}) with speed ({b_dx},{b_dy})"
+	courseClash = "Time {time}: Rick of {a} collided with Rick of {b} in {board} board\n"
 	captureText = "Time {time}: Rick of {rick} in {board} board location ({x},{y}) with speed magnitude {speed} stops"
 	council     = " were caught by Transdimensional Council of Ricks"
 )
@@ -54,7 +55,7 @@ func courseWording() sim.Wording {
 		}),
 		"crash":   {Template: crashLine + "\tNew speed is ({dx}, {dy})\n"},
 		"portal":  {Template: portalText + "\n"},
-		"clash":   {Template: "Time {time}: Rick of {a} collided with Rick of {b} in {board} board\n" + bothHome + "\n"},
+		"clash":   {Template: courseClash + bothHome + "\n"},
 		"capture": {Template: captureText + " \n"},
 		"step": phrase(func(t *text) {
 			if t.time%10 == 9 && !t.s.Finished() && !t.s.World().Done() {

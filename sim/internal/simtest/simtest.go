@@ -44,7 +44,8 @@ func Read(game *sim.Game, texts ...string) (*sim.World, error) {
 		paths = append(paths, game.Files[i].Format.Name+".txt")
 		files[paths[i]] = text
 	}
-	return game.Load(nil, func(path string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(files[path])), nil }, paths...)
+	open := func(path string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(files[path])), nil }
+	return game.Load(nil, open, paths...)
 }
 
 // Load is Read for files that are good.
@@ -150,7 +151,8 @@ type Fuse struct{ Left int }
 
 // Spend implements sim.Meter.
 func (f *Fuse) Spend(units int) error {
-	if f.Left -= units; f.Left < 0 {
+	f.Left -= units
+	if f.Left < 0 {
 		return ErrBlown
 	}
 	return nil
