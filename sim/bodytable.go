@@ -2,11 +2,11 @@ package sim
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"simrepl/sim/geom"
 	"simrepl/sim/internal/cow"
+	"simrepl/sim/internal/names"
 	"simrepl/sim/spell"
 )
 
@@ -18,11 +18,8 @@ type bodyTable struct {
 	extras     cow.Table[bodyExtra] // as long as the last body that has one
 	inPlay     cow.Cell[int]
 
-	joined int // bodies from this one on were added during the present step
-
-	// byName lists in order the bodies that have ever had a name, so it stays good
-	// through rewinds. It is built when first needed.
-	byName map[string][]int32
+	joined int          // bodies from this one on were added during the present step
+	byName *names.Index // built when first needed
 }
 
 type identity struct {
@@ -147,7 +144,7 @@ func (s *Step) joinAll() {
 // find returns the first body with a name, preferring one that was not removed, or None.
 func (t *bodyTable) find(name string) int {
 	if t.byName == nil {
-		t.byName = make(map[string][]int32, t.identities.Len())
+		t.byName = names.NewIndex(t.identities.Len())
 		t.identities.OnLoad = t.indexName
 		for id := range t.identities.Len() {
 			t.indexName(id)
@@ -155,8 +152,7 @@ func (t *bodyTable) find(name string) int {
 	}
 	key := t.nameKey(name)
 	found := None
-	for _, candidate := range t.byName[key] {
-		id := int(candidate)
+	for id := range t.byName.Candidates(key) {
 		if id >= t.identities.Len() || t.nameKey(t.identities.At(id).name) != key {
 			continue
 		}
@@ -178,13 +174,7 @@ func (t *bodyTable) nameKey(name string) string {
 }
 
 func (t *bodyTable) indexName(id int) {
-	name := t.identities.At(id).name
-	if t.byName == nil || name == "" {
-		return
-	}
-	key := t.nameKey(name)
-	ids := t.byName[key]
-	if at, listed := slices.BinarySearch(ids, int32(id)); !listed {
-		t.byName[key] = slices.Insert(ids, at, int32(id))
+	if name := t.identities.At(id).name; t.byName != nil && name != "" {
+		t.byName.Add(t.nameKey(name), id)
 	}
 }

@@ -107,29 +107,30 @@ func (n *node) at(index int) *node {
 	return n
 }
 
-// setAt returns a list with another value at an index.
+// setAt returns a list with another value at an index, or without that entry if value is nil.
 func (n *node) setAt(index int, value any) *node {
 	switch before := n.left.len(); {
 	case index < before:
 		return n.with(n.left.setAt(index, value), n.right)
 	case index > before:
 		return n.with(n.left, n.right.setAt(index-before-1, value))
+	case value == nil:
+		return join(n.left, n.right)
 	}
 	return node{key: n.key, value: value, priority: n.priority}.with(n.left, n.right)
 }
 
-// insertAt returns a list with one more entry.
-func (n *node) insertAt(index int, key, value any) *node {
-	entry := node{key: key, value: value, priority: rand.Uint32()}.with(nil, nil)
-	first, rest := n.split(index)
-	return join(join(first, entry), rest)
-}
+func newEntry(key, value any) *node { return &node{key: key, value: value, priority: rand.Uint32()} }
 
-// removeAt returns a list with one entry less.
-func (n *node) removeAt(index int) *node {
-	first, rest := n.split(index)
-	_, rest = rest.split(1)
-	return join(first, rest)
+// insertAt returns a list with one more entry.
+func (n *node) insertAt(index int, entry *node) *node {
+	switch {
+	case n == nil || entry.priority > n.priority:
+		return entry.with(n.split(index))
+	case index <= n.left.len():
+		return n.with(n.left.insertAt(index, entry), n.right)
+	}
+	return n.with(n.left, n.right.insertAt(index-n.left.len()-1, entry))
 }
 
 // split returns the first count values of a list, and the rest.
@@ -165,14 +166,12 @@ func (n *node) search(key any) (index int, value any) {
 
 // set returns a sorted list with key set to value, or deleted if value is nil.
 func (n *node) set(key, value any) *node {
-	switch index, old := n.search(key); {
-	case old == nil && value == nil:
-		return n
-	case old == nil:
-		return n.insertAt(index, key, value)
-	case value == nil:
-		return n.removeAt(index)
-	default:
+	index, old := n.search(key)
+	switch {
+	case old != nil:
 		return n.setAt(index, value)
+	case value != nil:
+		return n.insertAt(index, newEntry(key, value))
 	}
+	return n
 }

@@ -123,14 +123,14 @@ func (t *Tree) set(key, value any) *Tree {
 // insert puts value at a position from 1 to length+1, and moves the rest up.
 func (t *Tree) insert(position int, value any) *Tree {
 	changed := t.contents()
-	changed.list = changed.list.insertAt(position-1, nil, value)
+	changed.list = changed.list.insertAt(position-1, newEntry(nil, value))
 	for changed.others != nil { // the list may now reach values that were past a gap
 		key := float64(changed.list.len() + 1)
 		_, next := changed.others.search(key)
 		if next == nil {
 			break
 		}
-		changed.list = changed.list.insertAt(changed.list.len(), nil, next)
+		changed.list = changed.list.insertAt(changed.list.len(), newEntry(nil, next))
 		changed.others = changed.others.set(key, nil)
 	}
 	return &changed
@@ -138,5 +138,5 @@ func (t *Tree) insert(position int, value any) *Tree {
 
 // remove deletes a position from 1 to length, and moves the rest down.
 func (t *Tree) remove(position int) *Tree {
-	return &Tree{list: t.list.removeAt(position - 1), others: t.others, serial: t.serial}
+	return &Tree{list: t.list.setAt(position-1, nil), others: t.others, serial: t.serial}
 }
