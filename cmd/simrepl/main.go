@@ -53,24 +53,39 @@ func run(env cli.Env) int {
 	limits.Declare(flags)
 	err := cli.Parse(flags, env.Args[1:])
 	if errors.Is(err, pflag.ErrHelp) {
-		fmt.Fprint(env.Stdout, help(env.Games))
-		return 0
+		return runHelp(env, "")
 	}
 	if err != nil {
 		return cli.Fail(env, "", misplacedFlag(env.Games, env.Args[1:], err))
 	}
 	args := flags.Args()
-	if len(args) > 0 && flags.ArgsLenAtDash() < 0 {
-		if command := findCommand(env.Games, args[0]); command != nil {
-			return options.runCommand(env, limits, command, args[1:])
-		}
-		if args[0] == "help" {
-			topic := args[1:min(2, len(args))]
-			env.Args = slices.Concat(env.Args[:1], topic, []string{"--help"})
-			return run(env)
-		}
+	var name string
+	if flags.ArgsLenAtDash() < 0 {
+		name = flags.Arg(0)
 	}
-	return cli.Run(env, "", limits, func(h *cli.Host) error { return options.run(h, args) })
+	command := findCommand(env.Games, name)
+	switch {
+	case name == "help":
+		return runHelp(env, flags.Arg(1))
+	case command == nil:
+		return cli.Run(env, "", limits, func(h *cli.Host) error { return options.run(h, args) })
+	case options.first != nil || options.version:
+		return cli.Fail(env, name, cli.Usagef("-e, -l and -v go with a script, not with %s", name))
+	case options.interactive:
+		return command.Run(env, limits, append([]string{"-i"}, args[1:]...))
+	}
+	return command.Run(env, limits, args[1:])
+}
+
+func runHelp(env cli.Env, topic string) int {
+	if command := findCommand(env.Games, topic); command != nil {
+		return command.Run(env, cli.Limits{}, []string{"--help"})
+	}
+	if topic != "" && topic != "help" && topic[0] != '-' {
+		return cli.Fail(env, "", cli.Usagef("there is no command %q%s", topic, commandHint(topic, env.Games)))
+	}
+	fmt.Fprint(env.Stdout, help(env.Games))
+	return 0
 }
 
 func findCommand(games scripts.Games, name string) *cli.Command {
@@ -140,17 +155,6 @@ func (o *scriptOptions) declare(flags *pflag.FlagSet) {
 	})
 	flags.BoolVarP(&o.interactive, "interactive", "i", false, "open the prompt afterwards; it also reads a pipe")
 	flags.BoolVarP(&o.version, "version", "v", false, "print the version")
-}
-
-// runCommand runs a subcommand, before whose name only -i of these flags has a meaning.
-func (o *scriptOptions) runCommand(env cli.Env, limits cli.Limits, command *cli.Command, args []string) int {
-	if o.first != nil || o.version {
-		return cli.Fail(env, command.Name, cli.Usagef("-e, -l and -v go with a script, not with %s", command.Name))
-	}
-	if o.interactive {
-		args = append([]string{"-i"}, args...)
-	}
-	return command.Run(env, limits, args)
 }
 
 // run runs the script in args, if there is one, and the prompt, if that is wanted.

@@ -67,6 +67,9 @@ func TestSaveBringsBackTheState(t *testing.T) {
 			probe: "x, w.time", want: "1\t4", absent: "boom"},
 		{name: "a failure in a loop", entries: "t = {}\nfor i = 1, 9 do t[i] = i; w:step(); assert(i < 5) end",
 			probe: "#t, w.time", want: "5\t5"},
+		{name: "a failure in an expression", entries: "w:step(2) + nil\n=w:step(), error()\n...\n;",
+			probe: "w.time", want: "3"},
+		{name: "a script with a slip", entries: ":load slip.lua\n:step", probe: "w.time", want: "1", absent: "random"},
 		{name: "a failing rule",
 			entries: "w.on.step = function(e) assert(e.time < 12) end\n:run\nw.on.step = nil\n:step",
 			probe:   "w.time", want: "12"},
@@ -102,6 +105,7 @@ func TestSaveBringsBackTheState(t *testing.T) {
 				"rules.lua":  "w.rules.min_speed = 2 -- no final newline",
 				"script.lua": "#!/usr/bin/env simrepl\nwords = (words or '') .. arg[1] .. ...\nreturn",
 				"writes.lua": "w:export('a.csv'); w:step()\nw:export(\n'b.csv') w:step()",
+				"slip.lua":   "x = math.random( +",
 				"dump.lua":   worldDump,
 			} {
 				writeFile(t, filepath.Join(dir, name), text)

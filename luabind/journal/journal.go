@@ -58,12 +58,12 @@ func (j *Journal) runStatement(s statement, show bool) ([]lua.LValue, error) {
 		return nil, err
 	}
 	r := j.begin(s)
-	binding := j.bind(fn, s)
+	declare := j.bind(fn, r)
 	values, err := j.track(r, func() ([]lua.LValue, error) { return j.runtime.Call(fn) })
 	if err != nil {
 		return nil, err
 	}
-	j.declare(binding, r)
+	declare()
 	if !show || len(values) == 0 {
 		return nil, nil
 	}

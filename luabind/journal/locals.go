@@ -26,26 +26,30 @@ type scope struct {
 	kept map[string]*variable
 }
 
-// A binding is what a statement will do to the variables, if it succeeds.
-type binding struct {
-	scope  *scope
-	uses   []string     // the variables that its functions mention
-	before []lua.LValue // the values of the names that it declares
-}
-
-// bind prepares fn, which was compiled from s, to run.
-func (j *Journal) bind(fn *lua.LFunction, s statement) binding {
-	b := binding{uses: j.usedByFunctions(s)}
-	for _, name := range s.declares() {
-		b.before = append(b.before, j.globals.RawGetString(name))
+// bind prepares fn, which was compiled from r, to run. If that succeeds, call declare.
+func (j *Journal) bind(fn *lua.LFunction, r *record) (declare func()) {
+	var before []lua.LValue
+	for _, name := range r.declares() {
+		before = append(before, j.globals.RawGetString(name))
 	}
-	if len(b.uses) > 0 {
-		b.scope = &scope{meta: j.runtime.L.NewTable(), kept: map[string]*variable{}}
-		b.scope.forward(j.globals, j.globals)
-		fn.Env = j.runtime.L.NewTable()
-		fn.Env.Metatable = b.scope.meta
+	uses := j.usedByFunctions(r.statement)
+	if len(uses) == 0 {
+		return func() { j.replaceVariables(r, before) }
 	}
-	return b
+	user := &scope{meta: j.runtime.L.NewTable(), kept: map[string]*variable{}}
+	user.forward(j.globals, j.globals)
+	fn.Env = j.runtime.L.NewTable()
+	fn.Env.Metatable = user.meta
+	return func() {
+		// Only "local function f" sees the new f.
+		if r.isLocalFunction() {
+			j.replaceVariables(r, before)
+			j.addUser(user, uses)
+		} else {
+			j.addUser(user, uses)
+			j.replaceVariables(r, before)
+		}
+	}
 }
 
 // usedByFunctions lists the locals, earlier or its own, that the functions in s may use.
@@ -65,35 +69,24 @@ func (j *Journal) usedByFunctions(s statement) (names []string) {
 	return names
 }
 
-// declare carries out the binding of a statement that has run.
-func (j *Journal) declare(b binding, r *record) {
-	// Only "local function f" sees the new f.
-	if r.isLocalFunction() {
-		j.replaceVariables(b, r)
-		j.addUser(b)
-	} else {
-		j.addUser(b)
-		j.replaceVariables(b, r)
-	}
-}
-
-func (j *Journal) addUser(b binding) {
-	for _, name := range b.uses {
+func (j *Journal) addUser(user *scope, names []string) {
+	for _, name := range names {
 		if j.locals[name] == nil {
 			j.locals[name] = &variable{}
 		}
-		j.locals[name].users = append(j.locals[name].users, b.scope)
+		j.locals[name].users = append(j.locals[name].users, user)
 	}
 }
 
-func (j *Journal) replaceVariables(b binding, r *record) {
+// replaceVariables declares the locals of r, whose names had the values in before.
+func (j *Journal) replaceVariables(r *record, before []lua.LValue) {
 	for i, name := range r.declares() {
 		old := j.locals[name]
 		j.locals[name] = &variable{declared: r}
 		if old == nil || len(old.users) == 0 {
 			continue
 		}
-		old.value = b.before[i]
+		old.value = before[i]
 		for _, user := range old.users {
 			user.kept[name] = old
 			user.forward(j.runtime.L.NewFunction(user.get), j.runtime.L.NewFunction(user.set))

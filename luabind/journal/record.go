@@ -36,6 +36,10 @@ func newRecord(s statement) *record { return &record{statement: s, files: map[st
 // begin starts the record of a statement that is about to run.
 func (j *Journal) begin(s statement) *record {
 	j.answers = nil
+	if s.isValues {
+		s = wholeStatement("return " + s.text)
+		s.returns = true
+	}
 	r := newRecord(s)
 	if s.mentions("load", "read", "dofile", "loadfile", "open", "lines") {
 		for _, token := range s.tokens {
@@ -186,6 +190,9 @@ func (j *Journal) recordFailure(r *record, before *snapshot, err error) {
 	}
 	if errors.As(err, new(*sandbox.Stop)) {
 		j.recordStop(r, before, after)
+		return
+	}
+	if _, err := j.compile(r.text); err != nil { // a script with a slip, none of which ran
 		return
 	}
 	r.protect("this failed part of the way through")

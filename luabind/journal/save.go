@@ -117,7 +117,7 @@ func (w *scriptWriter) code(r *record) string {
 		return text
 	case r.kind(0) == "local":
 		return w.declaration(r, text)
-	case r.kind(0) == "return":
+	case r.kind(0) == "return" && r.shown:
 		text = strings.TrimSpace(strings.TrimPrefix(text, "return"))
 	case r.returns:
 		text = "(" + r.functionHead() + " " + text + " end)()"

@@ -1,6 +1,8 @@
 package journal
 
 import (
+	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -132,12 +134,7 @@ func (s *snapshot) find(w *sim.World) (worldState, bool) {
 }
 
 // global returns the value that a global had.
-func (s *snapshot) global(name string) lua.LValue {
-	if value := s.globals[name]; value != nil {
-		return value
-	}
-	return lua.LNil
-}
+func (s *snapshot) global(name string) lua.LValue { return cmp.Or(s.globals[name], lua.LNil) }
 
 // same is ==, except that NaN is the same as itself.
 func same(a, b lua.LValue) bool {
@@ -147,19 +144,11 @@ func same(a, b lua.LValue) bool {
 }
 
 // changedGlobals lists, in order, the globals that differ in a later snapshot.
-func (s *snapshot) changedGlobals(later *snapshot) (names []string) {
-	for name, value := range later.globals {
-		if !same(s.globals[name], value) {
-			names = append(names, name)
-		}
-	}
-	for name := range s.globals {
-		if later.globals[name] == nil {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
+func (s *snapshot) changedGlobals(later *snapshot) []string {
+	all := maps.Clone(s.globals)
+	maps.Copy(all, later.globals)
+	unchanged := func(name string) bool { return same(s.globals[name], later.globals[name]) }
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(all)), unchanged)
 }
 
 func (s *snapshot) sameContents(later *snapshot) bool {
@@ -169,5 +158,5 @@ func (s *snapshot) sameContents(later *snapshot) bool {
 // differs reports whether anything may have changed by a later snapshot.
 func (s *snapshot) differs(later *snapshot) bool {
 	sameWorlds := slices.Equal(s.worlds, later.worlds)
-	return s.partial || !sameWorlds || !s.sameContents(later) || s.changedGlobals(later) != nil
+	return s.partial || !sameWorlds || !s.sameContents(later) || len(s.changedGlobals(later)) > 0
 }

@@ -5,16 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"simrepl/luabind/internal/compile"
 	"simrepl/luabind/sandbox"
 	"simrepl/luabind/sandbox/syntax"
 )
 
 // A statement is one top-level statement of an entry, its list of expressions, or a whole script.
 type statement struct {
-	text    string
-	tokens  []syntax.Token // with their places in the source that it was cut from
-	line    int            // of that source, from 0
-	returns bool           // it has a return that would end the entry
+	text     string
+	tokens   []syntax.Token // with their places in the source that it was cut from
+	line     int            // of that source, from 0
+	returns  bool           // it has a return that would end the entry
+	isValues bool           // it is a list of expressions, and no statement as it stands
 }
 
 // wholeStatement returns source as one statement.
@@ -26,53 +28,40 @@ func wholeStatement(source string) statement {
 // may return stays joined to all that follow it.
 func split(source string) (statements []statement) {
 	tokens := syntax.Tokens(source)
-	for len(tokens) > 0 {
-		n, returns := measure(tokens)
-		own := tokens[:n]
-		tokens = tokens[n:]
-		if n > 1 && own[n-1].Kind == ";" {
-			own = own[:n-1]
+	chunk, err := compile.Parse(source, compile.Entry)
+	if err != nil {
+		s := cut(source, tokens)
+		s.isValues = true
+		return []statement{s}
+	}
+	for i := range chunk.Starts {
+		isLast := i == len(chunk.Starts)-1
+		n := len(tokens)
+		if !isLast {
+			n = slices.IndexFunc(tokens, func(token syntax.Token) bool { return token.Start == chunk.Starts[i+1] })
 		}
-		statements = append(statements, statement{
-			text:    source[own[0].Start:own[len(own)-1].End()],
-			tokens:  own,
-			line:    own[0].Line - 1 - strings.Count(own[0].Text, "\n"),
-			returns: returns,
-		})
+		s := cut(source, tokens[:n])
+		s.returns = isLast && chunk.Returns
+		statements = append(statements, s)
+		tokens = tokens[n:]
 	}
 	return statements
 }
 
-// measure returns the number of tokens in the first statement, or all of them if that may return.
-func measure(tokens []syntax.Token) (n int, returns bool) {
-	var open []string // the blocks and brackets around the token
-	inHeader := false // of a loop, before its "do"
-	for i, token := range tokens {
-		if i > 0 && len(open) == 0 && !inHeader && isBoundary(tokens[i-1], token) {
-			return i, false
-		}
-		switch {
-		case token.Kind == "return" && !slices.Contains(open, "function"):
-			return len(tokens), true
-		case len(open) == 0 && (token.Kind == "for" || token.Kind == "while"):
-			inHeader = true
-		case len(open) == 0 && token.Kind == "do":
-			inHeader = false
-		}
-		if nesting(token) > 0 {
-			open = append(open, token.Kind)
-		} else if nesting(token) < 0 && len(open) > 0 {
-			open = open[:len(open)-1]
-		}
+// cut returns the statement that some tokens of source make, without a final semicolon.
+func cut(source string, tokens []syntax.Token) statement {
+	if n := len(tokens); n > 0 && tokens[n-1].Kind == ";" {
+		tokens = tokens[:n-1]
 	}
-	return len(tokens), false
-}
-
-// isBoundary reports whether one statement ends and the next starts between two tokens outside any block.
-func isBoundary(last, next syntax.Token) bool {
-	ends := []string{syntax.Name, syntax.Number, syntax.String, ")", "]", "}", "...", "end", "nil", "true", "false"}
-	starts := []string{syntax.Name, "local", "function", "if", "for", "while", "repeat", "do", "return"}
-	return last.Kind == ";" || slices.Contains(ends, last.Kind) && slices.Contains(starts, next.Kind)
+	if len(tokens) == 0 {
+		return statement{}
+	}
+	first := tokens[0]
+	return statement{
+		text:   source[first.Start:tokens[len(tokens)-1].End()],
+		tokens: tokens,
+		line:   first.Line - 1 - strings.Count(first.Text, "\n"),
+	}
 }
 
 // nesting returns 1 for a token that opens a block or bracket, -1 for one that closes it, and otherwise 0.

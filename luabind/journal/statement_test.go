@@ -13,7 +13,7 @@ var splits = [][]string{
 	{"local a, b", "local function f() return 1 end", "function g() end"},
 	{"for i = 1, f(function() do end end) do x() end", "do end", "while a do end"},
 	{"repeat local y until y", "f 'end'", "f{a}", "f [[ ]] .x = ..."},
-	{"a = b\n(c)()", "t[a] = not b and nil", "u = 1e-3"},
+	{"a = b (c)()", "t[a] = not b and nil", "u = 1e-3"},
 	{"x = 1", "if x then return end y = 2"},
 	{"a, b.c"},
 }

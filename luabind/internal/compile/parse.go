@@ -28,6 +28,10 @@ type Chunk struct {
 	Stmts     []ast.Stmt
 	Functions int // how many function bodies it has
 
+	// Starts holds the offset of each top-level statement, up to the first that may return.
+	Starts  []int
+	Returns bool // there is one that may
+
 	uses      map[*ast.IdentExpr]use        // of the names that are not global
 	recursive map[*ast.LocalAssignStmt]bool // each "local function", whose name is in scope in its body
 	loops     map[ast.Stmt]*loop

@@ -24,6 +24,9 @@ func (p *parser) statements() []ast.Stmt {
 	for !p.atBlockEnd() {
 		first := p.token
 		p.statement = first
+		if p.nesting == 1 && !p.chunk.Returns {
+			p.chunk.Starts = append(p.chunk.Starts, first.Start)
+		}
 		stmt := p.stmt()
 		if stmt.Line() == 0 {
 			stmt.SetLine(first.Line)
@@ -67,6 +70,9 @@ func (p *parser) stmt() ast.Stmt {
 	case p.accept("local"):
 		return p.localStmt()
 	case p.accept("return"):
+		if p.function.outer == nil {
+			p.chunk.Returns = true
+		}
 		return p.returnValues(opener.Line)
 	case p.accept("break"):
 		if p.function.loop == nil {

@@ -175,7 +175,7 @@ func (s *server) obey(ctx context.Context, c command) error {
 		work = s.stepBack
 	case c.Do == "seek" && isNumber:
 		s.pause()
-		work = func() error { return s.seekAll(int(max(0, min(number, 1<<53)))) }
+		work = func() error { return s.seekTo(int(max(0, min(number, 1<<53)))) }
 	case c.Do == "rule":
 		work = func() error { return s.setRule(c) }
 	default:
@@ -190,7 +190,7 @@ func (s *server) obey(ctx context.Context, c command) error {
 // resume plays on, or from the start if every run has ended.
 func (s *server) resume() error {
 	if s.allDone() {
-		if err := s.seekAll(0); err != nil {
+		if err := s.seekTo(0); err != nil {
 			return err
 		}
 	}
@@ -204,40 +204,31 @@ func (s *server) stepBack() error {
 	for _, v := range s.worlds {
 		latest = max(latest, v.World.Time())
 	}
+	return s.seek(func(now int) int { return min(now, latest-1) })
+}
+
+// seek takes each world as near to its target as its history allows.
+func (s *server) seek(target func(now int) int) error {
 	for _, v := range s.worlds {
-		if err := s.seek(v, min(v.World.Time(), latest-1)); err != nil {
+		now := v.World.Time()
+		then := v.World.History().Nearest(target(now))
+		if then == now {
+			continue
+		}
+		if then < now {
+			v.Forget()
+		}
+		if _, err := v.World.Seek(then); err != nil {
 			return err
+		}
+		if v.variable != "" {
+			s.host.Journal().Record(fmt.Sprintf("%s:seek(%d)", v.variable, then))
 		}
 	}
 	return nil
 }
 
-func (s *server) seekAll(time int) error {
-	for _, v := range s.worlds {
-		if err := s.seek(v, time); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// seek takes a world as near to a time as its history allows.
-func (s *server) seek(v *viewed, time int) error {
-	time = v.World.History().Nearest(time)
-	if time == v.World.Time() {
-		return nil
-	}
-	if time < v.World.Time() {
-		v.Forget()
-	}
-	if _, err := v.World.Seek(time); err != nil {
-		return err
-	}
-	if v.variable != "" {
-		s.host.Journal().Record(fmt.Sprintf("%s:seek(%d)", v.variable, time))
-	}
-	return nil
-}
+func (s *server) seekTo(time int) error { return s.seek(func(int) int { return time }) }
 
 func (s *server) setRule(c command) error {
 	if c.World < 0 || c.World >= len(s.worlds) {
