@@ -8,8 +8,9 @@ import (
 
 var (
 	collision = sim.NewValue(param.Param{
-		Name: "collision", Type: param.Choice, Choices: []string{geom.VertexRule: "vertex", geom.OverlapRule: "overlap"},
-		Doc: `"vertex": a vertex of either is in the other; "overlap": they share any point`,
+		Name: "collision", Type: param.Choice,
+		Choices: []string{geom.VertexRule: "vertex", geom.OverlapRule: "overlap"},
+		Doc:     `"vertex": a vertex of either is in the other; "overlap": they share any point`,
 	}, "vertex")
 
 	stopOnCollision = sim.NewValue(param.Param{

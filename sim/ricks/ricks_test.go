@@ -120,6 +120,12 @@ func TestBoardInUseCannotBeRemoved(t *testing.T) {
 	st.Must(addBoard(w, "barn", nil))
 }
 
+func TestRickWhomHitsRemovesTakesNoPortal(t *testing.T) {
+	w := st.Load(ricks.Game, twoBoards, "attic|960|100|10|30|0")
+	st.OK(t, w.SetRule("hits", func(a sim.Args) (any, error) { return false, a.Body.Remove() }), w.Step(1))
+	st.Equal(t, w.Count("portal"), 0)
+}
+
 func TestEdgeRuleMaySayFalse(t *testing.T) {
 	w, answer := st.Load(ricks.Game, twoBoards, "barn|10|300|10|-20|90"), any(false)
 	st.OK(t, w.SetRule("edge", func(sim.Args) (any, error) { return answer, nil }), w.Step(1))

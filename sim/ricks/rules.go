@@ -13,7 +13,8 @@ var (
 	width         = sim.SizeRule("width", "every board's extent along x")
 	height        = sim.SizeRule("height", "every board's extent along y")
 	maxSteps      = sim.MaxStepsRule(100)
-	captureFactor = sim.NewValue(sim.Number("capture_factor", "a Rick is caught at this many times his length, or slower"), 2)
+	captureFactor = sim.NewValue(sim.Number("capture_factor",
+		"a Rick is caught at this many times his length, or slower"), 2)
 )
 
 var (

@@ -41,9 +41,9 @@ func travel(s *sim.Step, id int) {
 	}
 	if obstacle, ok := firstObstacleHit(s, rick); ok {
 		crash(s, sim.At{ID: id, Point: obstacle})
-		if !isFree(s, id) {
-			return
-		}
+	}
+	if !isFree(s, id) {
+		return
 	}
 	if crossed := edge.Call(s, rick); crossed != sim.None {
 		takePortal(s, id, crossed)
