@@ -83,6 +83,7 @@ const helpWidth = 79
 // A Glossary is a list of names and their meanings, for help.
 type Glossary struct{ names, meanings []string }
 
+// Add appends a name and its meaning.
 func (g *Glossary) Add(name, meaning string) {
 	g.names = append(g.names, name)
 	g.meanings = append(g.meanings, meaning)

@@ -220,9 +220,9 @@ func (p *prompt) loadScript(args []string) error {
 }
 
 func (p *prompt) rules([]string) error {
-	w, err := p.world()
+	_, err := p.world()
 	if err == nil {
-		fmt.Fprintln(p.Out, p.Lua().Format(p.Lua().L.GetField(p.Lua().Wrap(w), "rules")))
+		fmt.Fprintln(p.Out, p.Lua().Format(p.Lua().L.GetField(p.Global("w"), "rules")))
 	}
 	return err
 }

@@ -2,8 +2,7 @@ package prompt
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
+	"crypto/rand"
 	"os"
 	"path/filepath"
 	"slices"
@@ -78,18 +77,14 @@ func parseHistory(text string) (entries []string, ours bool) {
 
 // rewrite replaces the file whole, so that no other prompt sees a part of it.
 func (h *history) rewrite(entries []string) {
-	draft, err := os.CreateTemp(filepath.Dir(h.path), ".history")
-	if err != nil {
-		return
-	}
-	defer os.Remove(draft.Name())
 	lines := []string{historyHeading}
 	for _, entry := range entries {
 		lines = append(lines, strconv.Quote(entry))
 	}
-	_, err = fmt.Fprintln(draft, strings.Join(lines, "\n"))
-	if errors.Join(err, draft.Close()) == nil {
-		_ = os.Rename(draft.Name(), h.path)
+	draft := h.path + "." + rand.Text()
+	defer os.Remove(draft)
+	if os.WriteFile(draft, []byte(strings.Join(lines, "\n")+"\n"), 0o600) == nil {
+		_ = os.Rename(draft, h.path)
 	}
 }
 

@@ -27,8 +27,8 @@ type prompt struct {
 var errQuit error = &sandbox.Exit{}
 
 // Run reads and runs entries until the input ends or the user quits, which gives
-// a *sandbox.Exit. If w is not set, it starts with a sample world there. With lessons
-// it guides the user through them; without a terminal it then plays them and reads nothing.
+// a *sandbox.Exit. If w is not set, it starts with a sample world there. It guides
+// the user through any lessons, or without a terminal plays them and reads nothing.
 func Run(h *cli.Host, lessons []Lesson) error {
 	h.Prompts = true
 	h.OutlivesStops.Store(true)
