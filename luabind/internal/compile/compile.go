@@ -5,9 +5,9 @@
 // function f" from "local f = function", and says only "syntax error". This one
 // words its errors as Lua does, adds hints, and resolves names as it goes.
 //
-// Compile rewrites the tree to steer clear of the faults of gopher-lua's
+// It also rewrites the tree, to steer clear of the faults of gopher-lua's
 // compiler. Each fault has one small pass, whose comment gives a program that
-// needs it; rewrite.go lists them. Code that compiles correctly is left as it is.
+// needs it. Code that compiles correctly is left as it is.
 package compile
 
 import (
@@ -23,10 +23,15 @@ import (
 // Helpers are the functions that rewritten code calls. They become constants
 // of that code, so no script can see or replace them.
 type Helpers struct {
-	Concat *lua.LFunction // (a, b, ...) returns a .. b .. ...
-	Modulo *lua.LFunction // (a, b) returns a % b
-	Power  *lua.LFunction // (a, b) returns a ^ b
-	Length *lua.LFunction // (a) returns #a
+	// Concat stands for a chain of "..", which prints numbers as Go does and
+	// allocates without bound: print("x=" .. 0.1 + 0.2)
+	Concat *lua.LFunction
+	// Modulo stands for "%", which is slow and rounds otherwise than Lua's: print(1 % 0.1, 5 % math.huge)
+	Modulo *lua.LFunction
+	// Length stands for "#", which obeys a table's __len, stops counting at lua.MaxArrayIndex,
+	// and scans every slot that was ever emptied: while #stack > 0 do stack[#stack] = nil end
+	Length *lua.LFunction
+	Power  *lua.LFunction // stands for "^"; see callPower
 	Fill   *lua.LFunction // (t, n, ...) stores ... after t[n], and returns t
 }
 
@@ -35,9 +40,9 @@ type Source struct {
 	Name, Text string
 	Bundled    bool // part of the program, and not the user's code
 
-	// Compile fills in the rest.
-	Variables []*Variable
-	Globals   []Mention // every read of a global
+	// Parse and Compile fill in the rest.
+	Variables []*Variable // in order of declaration
+	Globals   []Mention   // every read of a global, in order of line
 	sites     []Site
 }
 
@@ -47,40 +52,33 @@ type Mention struct {
 	Line int
 }
 
-// Compile compiles a chunk, which it changes. The error is a *syntax.Error.
-func Compile(chunk *Chunk, source *Source, helpers *Helpers) (proto *lua.FunctionProto, err error) {
+// Compile compiles a chunk. The error is a *syntax.Error.
+func (c *Chunk) Compile() (proto *lua.FunctionProto, err error) {
 	defer catch(&err)
-	source.Variables = chunk.variables
-	source.sites = []Site{{}} // for nodes that have no line
-	r := &rewriter{Chunk: chunk, source: source, helpers: helpers, constants: map[int]lua.LValue{}}
-	if chunk.Functions > vm.MaxOperand {
-		r.refuse(0, "chunk has too many functions")
+	if c.Functions > vm.MaxOperand {
+		c.refuse(0, "chunk has too many functions")
 	}
-	proto, err = lua.Compile(r.block(chunk.Stmts), source.Name)
+	proto, err = lua.Compile(c.Stmts, c.source.Name)
 	if refusal, ok := errors.AsType[*lua.CompileError](err); ok {
-		r.refuse(refusal.Line, "function or expression too complex: "+refusal.Message)
+		c.refuse(refusal.Line, "function or expression too complex: "+refusal.Message)
 	}
-	r.finish(proto)
-	keepMainInTracebacks(proto)
+	c.finish(proto)
+	slices.SortStableFunc(c.source.Globals, func(a, b Mention) int { return a.Line - b.Line })
 	return proto, nil
 }
 
 // refuse ends the compilation with an error at a site.
-func (r *rewriter) refuse(site int, message string) {
-	line := max(1, r.source.site(site).Line)
+func (c *Chunk) refuse(site int, message string) {
+	line := max(1, c.source.site(site).Line)
 	panic(&syntax.Error{Message: message, Line: line, Culprit: line})
 }
 
 // finish puts constants and true line numbers into compiled code.
-func (r *rewriter) finish(proto *lua.FunctionProto) {
+func (c *Chunk) finish(proto *lua.FunctionProto) {
 	// The compiler leaves 12 KiB of spare capacity in each function.
 	proto.Code = slices.Clone(proto.Code)
-	info := &Info{Source: r.source, sites: slices.Clone(proto.DbgSourcePositions)}
-	r.placeConstants(proto, info)
-	shrinkEmptyTables(proto)
-	keepArgInTailCalls(proto)
-
-	proto.LineDefined = r.source.site(proto.LineDefined).Line
+	info := &Info{Source: c.source, sites: slices.Clone(proto.DbgSourcePositions)}
+	proto.LineDefined = c.source.site(proto.LineDefined).Line
 	proto.LastLineDefined = 0
 	proto.DbgLocals = nil // their ranges are wrong
 	proto.DbgSourcePositions = make([]int, len(proto.Code))
@@ -91,64 +89,48 @@ func (r *rewriter) finish(proto *lua.FunctionProto) {
 		}
 		proto.DbgSourcePositions[pc] = line
 	}
+	c.patch(proto, info)
 	proto.Constants = append(proto.Constants, &lua.LUserData{Value: info, Metatable: lua.LNil}) // for InfoOf
-	for _, inner := range proto.FunctionPrototypes {
-		r.finish(inner)
-	}
-}
 
-// placeConstants turns each read of the global that stands for a constant into
-// a load of that constant.
-func (r *rewriter) placeConstants(proto *lua.FunctionProto, info *Info) {
-	indexes := map[lua.LValue]int{}
-	for pc, code := range proto.Code {
-		in := vm.Instruction(code)
-		if in.Op() != lua.OP_GETGLOBAL || proto.Constants[in.Bx()] != lua.LString(constantName) {
-			continue
-		}
-		value := r.constants[info.sites[pc]]
-		index, ok := indexes[value]
-		if !ok {
-			index = len(proto.Constants)
-			indexes[value] = index
-			proto.Constants = append(proto.Constants, value)
-		}
-		if index > vm.MaxOperand {
-			r.refuse(info.sites[pc], "function has too many constants")
-		}
-		proto.Code[pc] = vm.Encode(lua.OP_LOADK, in.A(), index)
-	}
-}
-
-// shrinkEmptyTables gives {} room for a few fields. With no size at all, its
-// first field would allocate room for 32.
-//
-//	for i = 1, 1e6 do local t = {}; t.x = i; list[i] = t end
-func shrinkEmptyTables(proto *lua.FunctionProto) {
-	for pc, code := range proto.Code {
-		if in := vm.Instruction(code); in.Op() == lua.OP_NEWTABLE && in.B() == 0 && in.C() == 0 {
-			proto.Code[pc] = vm.Encode(lua.OP_NEWTABLE, in.A(), vm.Bx(0, 1))
-		}
-	}
-}
-
-// keepArgInTailCalls adds a spare register, since a tail call drops the last one.
-//
-//	local function f(a, ...) return arg end; return f(1, 2)
-func keepArgInTailCalls(proto *lua.FunctionProto) {
+	// A tail call drops the last register, so add a spare one.
+	//
+	//	local function f(a, ...) return arg end; return f(1, 2)
 	if proto.IsVarArg != 0 {
 		proto.NumUsedRegisters++
 	}
+	for _, inner := range proto.FunctionPrototypes {
+		c.finish(inner)
+	}
 }
 
-// keepMainInTracebacks makes a chunk's tail calls ordinary, so that an error
-// can point at the prompt's entry.
-//
-//	return account.deposit(5)
-func keepMainInTracebacks(main *lua.FunctionProto) {
-	for pc, code := range main.Code {
-		if in := vm.Instruction(code); in.Op() == lua.OP_TAILCALL {
-			main.Code[pc] = vm.Encode(lua.OP_CALL, in.A(), in.Bx())
+// patch replaces single instructions, and notes the globals that are read.
+func (c *Chunk) patch(proto *lua.FunctionProto, info *Info) {
+	indexes := map[lua.LValue]int{}
+	for pc, site := range info.sites {
+		switch in := vm.InstructionAt(proto, pc); {
+		case in.Op() == lua.OP_GETGLOBAL && proto.Constants[in.Bx()] == lua.LString(constantName):
+			value := c.constants[site]
+			if indexes[value] == 0 { // constantName has an earlier index
+				indexes[value] = len(proto.Constants)
+				proto.Constants = append(proto.Constants, value)
+			}
+			if indexes[value] > vm.MaxOperand {
+				c.refuse(site, "function has too many constants")
+			}
+			proto.Code[pc] = vm.Encode(lua.OP_LOADK, in.A(), indexes[value])
+		case in.Op() == lua.OP_GETGLOBAL:
+			read := Mention{Name: proto.Constants[in.Bx()].String(), Line: info.Site(pc).Line}
+			c.source.Globals = append(c.source.Globals, read)
+		case in.Op() == lua.OP_NEWTABLE && in.Bx() == 0:
+			// With no size at all, the first field would allocate room for 32.
+			//
+			//	for i = 1, 1e6 do local t = {}; t.x = i; list[i] = t end
+			proto.Code[pc] = vm.Encode(lua.OP_NEWTABLE, in.A(), vm.Bx(0, 1))
+		case in.Op() == lua.OP_TAILCALL && proto.LineDefined == 0:
+			// The main chunk stays on the stack, so that an error can point at the prompt's entry.
+			//
+			//	return account.deposit(5)
+			proto.Code[pc] = vm.Encode(lua.OP_CALL, in.A(), in.Bx())
 		}
 	}
 }

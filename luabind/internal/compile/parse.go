@@ -4,12 +4,20 @@ import (
 	"fmt"
 	"strings"
 
+	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
 	"simrepl/luabind/sandbox/syntax"
 )
 
-const maxNesting = 200 // of blocks and expressions
+const (
+	maxNesting = 200 // of blocks and expressions
+
+	// Past these sizes the compiler would overflow Go's stack or the operand of a jump.
+	maxChain     = 10_000 // links of a+b+c, a.b.c or elseif, which nest in the tree
+	maxBranches  = 30_000 // in a function
+	maxLoopNodes = 40_000
+)
 
 // A Mode says what the source is.
 type Mode int
@@ -23,40 +31,39 @@ const (
 	Expressions
 )
 
-// A Chunk is a parsed source. Function definitions appear as assignments.
+// A Chunk is a parsed and rewritten source.
 type Chunk struct {
 	Stmts     []ast.Stmt
 	Functions int // how many function bodies it has
 
-	// Starts holds the offset of each top-level statement, up to the first that may return.
-	Starts  []int
-	Returns bool // there is one that may
-
-	uses      map[*ast.IdentExpr]use        // of the names that are not global
-	recursive map[*ast.LocalAssignStmt]bool // each "local function", whose name is in scope in its body
-	loops     map[ast.Stmt]*loop
-	variables []*Variable // in order of declaration
+	source    *Source
+	constants map[int]lua.LValue // by site
 }
 
 // Parse parses source. The error is a *syntax.Error.
-func Parse(source string, mode Mode) (_ *Chunk, err error) {
+func Parse(source *Source, mode Mode, helpers *Helpers) (_ *Chunk, err error) {
 	defer catch(&err)
-	chunk := &Chunk{
-		uses:      map[*ast.IdentExpr]use{},
-		recursive: map[*ast.LocalAssignStmt]bool{},
-		loops:     map[ast.Stmt]*loop{},
+	source.sites = []Site{{}} // for nodes that have no line
+	p := &parser{
+		Chunk:   &Chunk{source: source, constants: map[int]lua.LValue{}},
+		scanner: syntax.NewScanner(source.Text), mode: mode, helpers: helpers, function: &scope{vararg: true},
+		uses: map[*ast.IdentExpr]use{}, loops: map[ast.Stmt]*loop{},
 	}
-	p := &parser{source: source, scanner: syntax.NewScanner(source), mode: mode, chunk: chunk}
-	p.function = &scope{vararg: true}
 	p.next()
 	if mode == Expressions {
-		chunk.Stmts = []ast.Stmt{p.returnValues(1)}
+		p.Stmts = []ast.Stmt{p.returnValues()}
+		p.mark(p.Stmts[0], 1)
 		p.accept(";")
 	} else {
-		chunk.Stmts = p.statements()
+		p.Stmts = p.statements()
 	}
 	p.expect(syntax.EOF)
-	return chunk, nil
+	for _, block := range p.blocks {
+		for i, stmt := range block {
+			block[i] = p.rewrite(stmt)
+		}
+	}
+	return p.Chunk, nil
 }
 
 // catch, when deferred, turns a panic with an *syntax.Error into a result.
@@ -71,17 +78,26 @@ func catch(err *error) {
 }
 
 // A parser descends Lua's grammar. It panics with an *syntax.Error.
+//
+// It rewrites each expression as it builds it. Statements wait for the end of
+// the source, when it is known which locals are captured.
 type parser struct {
-	source          string
+	*Chunk
 	scanner         syntax.Scanner
 	token, previous syntax.Token
 	mode            Mode
-	chunk           *Chunk
+	helpers         *Helpers
 	function        *scope
 	nesting         int
-	statement       syntax.Token // the first of the latest statement
-	suspect         syntax.Token // opens the first block whose end is indented too little
-	elseIf          int          // the line of the latest "else if"
+	chain           int // the most links on one path down the statement or expression so far
+
+	blocks [][]ast.Stmt           // each after those inside it
+	uses   map[*ast.IdentExpr]use // of the names that are not global
+	loops  map[ast.Stmt]*loop
+
+	statement syntax.Token // the first of the latest statement
+	suspect   syntax.Token // opens the first block whose end is indented too little
+	elseIf    int          // the line of the latest "else if"
 }
 
 func (p *parser) next() {
@@ -138,7 +154,8 @@ func (p *parser) isOutdented(t, opener syntax.Token) bool {
 		return false
 	}
 	indent := func(t syntax.Token) int {
-		line := p.source[strings.LastIndexAny(p.source[:t.Start], "\r\n")+1 : t.Start]
+		before := p.source.Text[:t.Start]
+		line := before[strings.LastIndexAny(before, "\r\n")+1:]
 		return len(line) - len(strings.TrimLeft(line, " \t"))
 	}
 	return indent(t) < indent(opener)
@@ -172,8 +189,19 @@ func (p *parser) nest() {
 	}
 }
 
-// at gives a node its line, and returns it.
-func at[Node ast.PositionHolder](line int, node Node) Node {
-	node.SetLine(line)
-	return node
+// beginChain starts to count the links of a statement or expression. Give its result to endChain.
+func (p *parser) beginChain() (outer int) {
+	outer = p.chain
+	p.chain = 0
+	return outer
+}
+
+func (p *parser) endChain(outer int) { p.chain = max(outer, p.chain) }
+
+// link counts nodes that lie above all that has been parsed since beginChain.
+func (p *parser) link(count int) {
+	p.chain += count
+	if p.chain > maxChain {
+		panic(p.errorHere(fmt.Sprintf("a chain of operators, fields or branches is longer than %d", maxChain)))
+	}
 }

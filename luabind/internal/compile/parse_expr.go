@@ -1,6 +1,9 @@
 package compile
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/yuin/gopher-lua/ast"
 
 	"simrepl/luabind/sandbox/syntax"
@@ -8,38 +11,10 @@ import (
 
 const unaryPriority = 8
 
-// priorities returns how tightly a binary operator binds on each side, or zeros.
-func priorities(operator string) (left, right int) {
-	switch operator {
-	case "or":
-		return 1, 1
-	case "and":
-		return 2, 2
-	case "<", ">", "<=", ">=", "==", "~=":
-		return 3, 3
-	case "..":
-		return 5, 4
-	case "+", "-":
-		return 6, 6
-	case "*", "/", "%":
-		return 7, 7
-	case "^":
-		return 10, 9
-	}
-	return 0, 0
-}
-
-func binary(operator string, lhs, rhs ast.Expr) ast.Expr {
-	switch operator {
-	case "and", "or":
-		return &ast.LogicalOpExpr{Operator: operator, Lhs: lhs, Rhs: rhs}
-	case "..":
-		return &ast.StringConcatOpExpr{Lhs: lhs, Rhs: rhs}
-	case "+", "-", "*", "/", "%", "^":
-		return &ast.ArithmeticOpExpr{Operator: operator, Lhs: lhs, Rhs: rhs}
-	default:
-		return &ast.RelationalOpExpr{Operator: operator, Lhs: lhs, Rhs: rhs}
-	}
+// priorities says how tightly each binary operator binds.
+var priorities = map[string]int{
+	"or": 1, "and": 2, "<": 3, ">": 3, "<=": 3, ">=": 3, "==": 3, "~=": 3,
+	"..": 5, "+": 6, "-": 6, "*": 7, "/": 7, "%": 7, "^": 10,
 }
 
 func (p *parser) exprs() []ast.Expr {
@@ -55,98 +30,121 @@ func (p *parser) expr() ast.Expr { return p.exprAbove(0) }
 // exprAbove parses an expression whose operators bind tighter than priority.
 func (p *parser) exprAbove(priority int) ast.Expr {
 	p.nest()
+	outer := p.beginChain()
 	expr := p.operand()
-	for {
-		operator := p.token.Kind
-		left, right := priorities(operator)
-		if left <= priority {
-			p.nesting--
-			return expr
-		}
-		p.next()
-		expr = binary(operator, expr, p.exprAbove(right))
-		expr.SetLine(p.previous.Line)
+	for priorities[p.token.Kind] > priority {
+		expr = p.binary(expr)
+		p.link(1)
+	}
+	p.endChain(outer)
+	p.nesting--
+	return expr
+}
+
+// binary parses an operator and its right side.
+func (p *parser) binary(lhs ast.Expr) ast.Expr {
+	operator := p.token.Kind
+	priority := priorities[operator]
+	switch operator {
+	case "..":
+		return p.concatenation(lhs)
+	case "^":
+		priority-- // it groups to the right
+	}
+	p.next()
+	rhs := p.exprAbove(priority)
+	switch operator {
+	case "and", "or":
+		e := &ast.LogicalOpExpr{Operator: operator, Lhs: lhs, Rhs: rhs}
+		p.marked(e)
+		return foldLogical(e)
+	case "%":
+		return p.callHelper(p.helpers.Modulo, lhs, rhs)
+	case "^":
+		return p.callPower(lhs, rhs)
+	case "+", "-", "*", "/":
+		return p.marked(&ast.ArithmeticOpExpr{Operator: operator, Lhs: lhs, Rhs: rhs}, lhs, rhs)
+	case ">", ">=": // compiled with their sides exchanged
+		return p.marked(&ast.RelationalOpExpr{Operator: operator, Lhs: lhs, Rhs: rhs}, rhs, lhs)
+	default:
+		return p.marked(&ast.RelationalOpExpr{Operator: operator, Lhs: lhs, Rhs: rhs}, lhs, rhs)
 	}
 }
 
+// concatenation parses the rest of a .. b .. c. As in Lua, each operand is a level deeper.
+func (p *parser) concatenation(first ast.Expr) ast.Expr {
+	operands := []ast.Expr{first}
+	for p.accept("..") {
+		operands = append(operands, p.exprAbove(priorities[".."]))
+		p.nesting++
+	}
+	p.nesting -= len(operands) - 1
+	return p.callHelper(p.helpers.Concat, operands...)
+}
+
 func (p *parser) operand() ast.Expr {
-	var expr ast.Expr
 	first := p.token
 	switch {
-	case first.Kind == syntax.Name:
-		expr, _ = p.suffixed()
-		return expr
 	case p.accept(syntax.Number):
-		expr = &ast.NumberExpr{Value: first.Text}
+		return p.numberLiteral(first.Text)
 	case p.accept(syntax.String):
-		expr = &ast.StringExpr{Value: first.Value}
+		return p.stringLiteral(first.Value)
 	case p.accept("nil"):
-		expr = &ast.NilExpr{}
+		return p.marked(&ast.NilExpr{})
 	case p.accept("true"):
-		expr = &ast.TrueExpr{}
+		return p.marked(&ast.TrueExpr{})
 	case p.accept("false"):
-		expr = &ast.FalseExpr{}
+		return p.marked(&ast.FalseExpr{})
 	case first.Kind == "..." && !p.function.vararg:
 		panic(p.errorNear("cannot use '...' outside a vararg function"))
 	case p.accept("..."):
-		expr = &ast.Comma3Expr{}
+		return p.marked(&ast.Comma3Expr{})
 	case p.accept("not"):
-		expr = &ast.UnaryNotOpExpr{Expr: p.exprAbove(unaryPriority)}
+		return p.marked(foldNot(p.exprAbove(unaryPriority)))
 	case p.accept("-"):
-		expr = &ast.UnaryMinusOpExpr{Expr: p.exprAbove(unaryPriority)}
+		operand := p.exprAbove(unaryPriority)
+		return p.marked(&ast.UnaryMinusOpExpr{Expr: operand}, operand)
 	case p.accept("#"):
-		expr = &ast.UnaryLenOpExpr{Expr: p.exprAbove(unaryPriority)}
+		return p.callHelper(p.helpers.Length, p.exprAbove(unaryPriority))
 	case p.accept("function"):
 		return p.functionBody(first, nil)
 	case first.Kind == "{":
 		return p.table()
 	default:
-		expr, _ = p.suffixed()
-		return expr
+		return p.suffixes(p.primary())
 	}
-	return at(p.previous.Line, expr)
 }
 
-// A form says which statement an expression can begin.
-type form int
-
-const (
-	valueForm form = iota // none
-	placeForm             // an assignment
-	callForm
-)
-
-// suffixed parses a name or parentheses, and any fields and calls after it.
-func (p *parser) suffixed() (expr ast.Expr, form form) {
+// primary parses a name, or an expression in parentheses.
+func (p *parser) primary() ast.Expr {
 	opener := p.token
-	switch {
-	case p.accept(syntax.Name):
-		expr = p.variable(opener.Text)
-		form = placeForm
-	case p.accept("("):
-		expr = oneValue(p.expr())
-		p.close(")", opener)
-	default:
+	if p.accept(syntax.Name) {
+		return p.variable(opener.Text)
+	}
+	if !p.accept("(") {
 		panic(p.errorNear("unexpected symbol"))
 	}
+	expr := oneValue(p.expr())
+	p.close(")", opener)
+	return expr
+}
+
+// suffixes parses any fields and calls after expr.
+func (p *parser) suffixes(expr ast.Expr) ast.Expr {
 	for {
 		switch {
 		case p.accept("."):
-			expr = p.field(expr)
-			form = placeForm
+			expr = p.index(expr, p.key())
 		case p.accept("["):
 			key := p.expr()
 			p.expect("]")
-			expr = at(p.previous.Line, &ast.AttrGetExpr{Object: expr, Key: key})
-			form = placeForm
+			expr = p.index(expr, key)
 		case p.accept(":"):
 			expr = p.arguments(&ast.FuncCallExpr{Receiver: expr, Method: p.name()})
-			form = callForm
 		case p.token.Kind == "(" || p.token.Kind == "{" || p.token.Kind == syntax.String:
 			expr = p.arguments(&ast.FuncCallExpr{Func: expr})
-			form = callForm
 		default:
-			return expr, form
+			return expr
 		}
 	}
 }
@@ -163,14 +161,11 @@ func oneValue(expr ast.Expr) ast.Expr {
 }
 
 // key parses a name that stands for a string.
-func (p *parser) key() ast.Expr {
-	name := p.name()
-	return at(p.previous.Line, &ast.StringExpr{Value: name})
-}
+func (p *parser) key() ast.Expr { return p.stringLiteral(p.name()) }
 
-func (p *parser) field(object ast.Expr) ast.Expr {
-	key := p.key()
-	return at(key.Line(), &ast.AttrGetExpr{Object: object, Key: key})
+func (p *parser) index(object, key ast.Expr) ast.Expr {
+	p.link(1)
+	return p.marked(&ast.AttrGetExpr{Object: object, Key: key}, object)
 }
 
 func (p *parser) arguments(call *ast.FuncCallExpr) ast.Expr {
@@ -179,7 +174,7 @@ func (p *parser) arguments(call *ast.FuncCallExpr) ast.Expr {
 	case opener.Kind == "{":
 		call.Args = []ast.Expr{p.table()}
 	case p.accept(syntax.String):
-		call.Args = []ast.Expr{at(opener.Line, &ast.StringExpr{Value: opener.Value})}
+		call.Args = []ast.Expr{p.stringLiteral(opener.Value)}
 	case opener.Kind != "(":
 		panic(p.errorNear("function arguments expected"))
 	case opener.Line != p.previous.Line:
@@ -191,13 +186,22 @@ func (p *parser) arguments(call *ast.FuncCallExpr) ast.Expr {
 		}
 		p.close(")", opener)
 	}
-	return at(opener.Line, call)
+	p.link(1)
+	p.mark(call, opener.Line, cmp.Or(call.Func, call.Receiver))
+	site := p.siteOf(call)
+	site.Args = len(call.Args)
+	if call.Receiver != nil {
+		receiver := site.Operands[0]
+		site.Operands = []Name{{Kind: "method", Text: call.Method, Owner: receiver.Text}, receiver}
+	}
+	return call
 }
 
 func (p *parser) table() ast.Expr {
 	opener := p.token
 	p.next()
-	table := at(opener.Line, &ast.TableExpr{})
+	table := &ast.TableExpr{}
+	p.mark(table, opener.Line)
 	for p.token.Kind != "}" {
 		field := &ast.Field{}
 		if p.accept("[") {
@@ -215,12 +219,13 @@ func (p *parser) table() ast.Expr {
 		}
 	}
 	p.close("}", opener)
-	return table
+	cutKeyedValues(table)
+	return p.numberLateItems(table)
 }
 
 // functionBody parses from the parameters on. Those that it is given come before them.
 func (p *parser) functionBody(opener syntax.Token, names []string) ast.Expr {
-	p.chunk.Functions++
+	p.Functions++
 	p.function = &scope{outer: p.function, line: opener.Line}
 	parameters := &ast.ParList{Names: names}
 	p.expect("(")
@@ -229,15 +234,17 @@ func (p *parser) functionBody(opener syntax.Token, names []string) ast.Expr {
 	}
 	p.expect(")")
 	p.declare(parameters.Names...)
+	p.function.isMethod = slices.Index(parameters.Names, "self") == 0
 	if parameters.HasVargs {
 		p.function.vararg = true
 		p.declare("arg")
 	}
-	body := p.statements()
+	function := &ast.FunctionExpr{ParList: parameters, Stmts: p.statements()}
 	p.leaveScope(0)
 	p.close("end", opener)
 	p.function = p.function.outer
-	return at(opener.Line, &ast.FunctionExpr{ParList: parameters, Stmts: body})
+	p.mark(function, opener.Line)
+	return function
 }
 
 func (p *parser) parameters(list *ast.ParList) {

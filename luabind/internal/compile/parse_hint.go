@@ -72,7 +72,7 @@ func (p *parser) hint(problem string) (hint string, line int) {
 		return hint, p.statement.Line
 	}
 	for _, line := range []int{p.statement.Line, p.token.Line} {
-		if isPythonHeader(syntax.Line(p.source, line)) {
+		if isPythonHeader(syntax.Line(p.source.Text, line)) {
 			return noColon, line
 		}
 	}
@@ -82,10 +82,10 @@ func (p *parser) hint(problem string) (hint string, line int) {
 // symbolHint knows symbols that Lua lacks. The parser may have stopped at either
 // character of an operator.
 func (p *parser) symbolHint() string {
-	rest := p.source[p.token.Start:]
+	rest := p.source.Text[p.token.Start:]
 	both := rest
 	if p.previous.End() == p.token.Start {
-		both = p.source[p.previous.Start:]
+		both = p.source.Text[p.previous.Start:]
 	}
 	for _, habit := range foreignSymbols {
 		if strings.HasPrefix(rest, habit.symbols) || strings.HasPrefix(both, habit.symbols) {

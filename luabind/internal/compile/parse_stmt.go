@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"cmp"
+
 	"github.com/yuin/gopher-lua/ast"
 
 	"simrepl/luabind/sandbox/syntax"
@@ -24,12 +26,14 @@ func (p *parser) statements() []ast.Stmt {
 	for !p.atBlockEnd() {
 		first := p.token
 		p.statement = first
-		if p.nesting == 1 && !p.chunk.Returns {
-			p.chunk.Starts = append(p.chunk.Starts, first.Start)
-		}
+		before := p.function.nodes
+		outer := p.beginChain()
 		stmt := p.stmt()
-		if stmt.Line() == 0 {
-			stmt.SetLine(first.Line)
+		p.endChain(outer)
+		size := p.function.nodes - before
+		p.mark(stmt, cmp.Or(stmt.Line(), first.Line))
+		if size > maxLoopNodes && p.loops[stmt] != nil {
+			p.refuse(stmt.Line(), "control structure too long")
 		}
 		stmts = append(stmts, stmt)
 		p.accept(";")
@@ -38,6 +42,7 @@ func (p *parser) statements() []ast.Stmt {
 		}
 	}
 	p.nesting--
+	p.blocks = append(p.blocks, stmts)
 	return stmts
 }
 
@@ -70,10 +75,7 @@ func (p *parser) stmt() ast.Stmt {
 	case p.accept("local"):
 		return p.localStmt()
 	case p.accept("return"):
-		if p.function.outer == nil {
-			p.chunk.Returns = true
-		}
-		return p.returnValues(opener.Line)
+		return p.returnValues()
 	case p.accept("break"):
 		if p.function.loop == nil {
 			err := p.errorNear("no loop to break")
@@ -98,8 +100,11 @@ func (p *parser) ifStmt(opener syntax.Token) ast.Stmt {
 	}
 	first := branch()
 	last := first
+	links := 0
 	for p.accept("elseif") {
 		next := branch()
+		p.mark(next, next.Line())
+		links++
 		last.Else = []ast.Stmt{next}
 		last = next
 	}
@@ -109,6 +114,7 @@ func (p *parser) ifStmt(opener syntax.Token) ast.Stmt {
 		}
 		last.Else = p.block()
 	}
+	p.link(links) // only now, since the last block lies below them all
 	p.close("end", opener)
 	return first
 }
@@ -141,7 +147,7 @@ func (p *parser) enterLoop(stmt ast.Stmt) (leave func()) {
 	outer := f.loop
 	count := len(f.locals)
 	f.loop = &loop{}
-	p.chunk.loops[stmt] = f.loop
+	p.loops[stmt] = f.loop
 	return func() {
 		f.loop = outer
 		p.leaveScope(count)
@@ -171,11 +177,11 @@ func (p *parser) repeatStmt(opener syntax.Token) ast.Stmt {
 func (p *parser) functionStmt(opener syntax.Token) ast.Stmt {
 	var target ast.Expr = p.variable(p.name())
 	for p.accept(".") {
-		target = p.field(target)
+		target = p.index(target, p.key())
 	}
 	var parameters []string
 	if p.accept(":") {
-		target = p.field(target)
+		target = p.index(target, p.key())
 		parameters = []string{"self"}
 	}
 	return &ast.AssignStmt{Lhs: []ast.Expr{target}, Rhs: []ast.Expr{p.functionBody(opener, parameters)}}
@@ -189,7 +195,6 @@ func (p *parser) localStmt() ast.Stmt {
 		stmt.Names = []string{p.name()}
 		if !isGlobal {
 			p.declare(stmt.Names...)
-			p.chunk.recursive[stmt] = true
 		}
 		stmt.Exprs = []ast.Expr{p.functionBody(opener, nil)}
 	} else {
@@ -199,6 +204,7 @@ func (p *parser) localStmt() ast.Stmt {
 		}
 		if !isGlobal {
 			p.declare(stmt.Names...)
+			hideLocalFromItsValue(stmt)
 		}
 	}
 	if !isGlobal {
@@ -219,8 +225,8 @@ func (p *parser) names() []string {
 	return names
 }
 
-func (p *parser) returnValues(line int) ast.Stmt {
-	stmt := at(line, &ast.ReturnStmt{})
+func (p *parser) returnValues() ast.Stmt {
+	stmt := &ast.ReturnStmt{}
 	if !p.atBlockEnd() && p.token.Kind != ";" {
 		stmt.Exprs = p.exprs()
 	}
@@ -230,12 +236,17 @@ func (p *parser) returnValues(line int) ast.Stmt {
 func (p *parser) callOrAssignment() ast.Stmt {
 	stmt := &ast.AssignStmt{}
 	for stmt.Lhs == nil || p.accept(",") {
-		target, form := p.suffixed()
-		if form == callForm && stmt.Lhs == nil {
-			return &ast.FuncCallStmt{Expr: target}
-		}
-		if form != placeForm {
+		isName := p.token.Kind == syntax.Name
+		primary := p.primary()
+		target := p.suffixes(primary)
+		_, isCall := target.(*ast.FuncCallExpr)
+		switch {
+		case target == primary && !isName, isCall && stmt.Lhs != nil:
 			panic(p.errorNear("syntax error"))
+		case isCall:
+			return &ast.FuncCallStmt{Expr: target}
+		case target == primary:
+			p.function.nodes-- // a store to a name counts as the statement
 		}
 		stmt.Lhs = append(stmt.Lhs, target)
 		p.checkLimit(p.function, len(stmt.Lhs), maxLocals, "variables in assignment")

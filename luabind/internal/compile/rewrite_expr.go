@@ -10,37 +10,44 @@ import (
 )
 
 // constantName is a global that no script can spell. It stands for a constant
-// until placeConstants replaces it.
+// until patch replaces it.
 const constantName = "(constant)"
 
 // constant returns an expression for any value, on the line of another node.
-func (r *rewriter) constant(value lua.LValue, beside ast.PositionHolder) ast.Expr {
-	site := r.newSite(Site{Line: r.lineOf(beside)})
-	r.constants[site] = value
+func (p *parser) constant(value lua.LValue, beside ast.PositionHolder) ast.Expr {
+	site := p.newSite(Site{Line: p.siteOf(beside).Line})
+	p.constants[site] = value
 	return at(site, &ast.IdentExpr{Value: constantName})
 }
 
-// callHelper returns a call that takes the place and site of another expression.
-func (r *rewriter) callHelper(helper *lua.LFunction, replaced ast.Expr, args ...ast.Expr) ast.Expr {
-	return at(replaced.Line(), &ast.FuncCallExpr{Func: r.constant(helper, replaced), Args: args})
+// callHelper returns a call that stands for an operator.
+func (p *parser) callHelper(helper *lua.LFunction, operands ...ast.Expr) ast.Expr {
+	oneValue(operands[len(operands)-1])
+	call := &ast.FuncCallExpr{Args: operands}
+	call.Func = p.constant(helper, p.marked(call, operands...))
+	return call
 }
 
-// normalizeNumber respells a number, which the compiler would read by Go's rules.
+// numberLiteral respells a number, which the compiler would read by Go's rules.
 //
 //	print(0010, 1e999, 0xffffffffffffffff)
-func (r *rewriter) normalizeNumber(e *ast.NumberExpr) ast.Expr {
-	x, _ := number.Parse(e.Value) // the scanner checked it
-	e.Value = strconv.FormatFloat(x, 'g', -1, 64)
-	return r.poolLiteral(e, lua.LNumber(x))
+func (p *parser) numberLiteral(text string) ast.Expr {
+	x, _ := number.Parse(text) // the scanner checked it
+	return p.poolLiteral(&ast.NumberExpr{Value: strconv.FormatFloat(x, 'g', -1, 64)}, lua.LNumber(x))
+}
+
+func (p *parser) stringLiteral(text string) ast.Expr {
+	return p.poolLiteral(&ast.StringExpr{Value: text}, lua.LString(text))
 }
 
 // poolLiteral hides all but the first literals of a function from the
 // compiler, whose search for each takes time in proportion to their number.
 //
 //	return {1, 2, 3, ..., 200000}
-func (r *rewriter) poolLiteral(e ast.Expr, value lua.LValue) ast.Expr {
+func (p *parser) poolLiteral(e ast.Expr, value lua.LValue) ast.Expr {
 	const fitInOperand = 256
-	f := &r.function
+	p.marked(e)
+	f := p.function
 	if f.literals == nil {
 		f.literals = map[lua.LValue]bool{}
 	}
@@ -50,51 +57,22 @@ func (r *rewriter) poolLiteral(e ast.Expr, value lua.LValue) ast.Expr {
 	if f.literals[value] {
 		return e
 	}
-	return r.constant(value, e)
-}
-
-// callConcat replaces "..", which prints numbers as Go does and allocates without bound.
-//
-//	print("x=" .. 0.1 + 0.2)
-func (r *rewriter) callConcat(e *ast.StringConcatOpExpr) ast.Expr {
-	operands := concatenated(e)
-	oneValue(operands[len(operands)-1])
-	return r.callHelper(r.helpers.Concat, e, operands...)
-}
-
-// concatenated returns the operands of a .. b .. c.
-func concatenated(e ast.Expr) []ast.Expr {
-	var operands []ast.Expr
-	for {
-		pair, ok := e.(*ast.StringConcatOpExpr)
-		if !ok {
-			return append(operands, e)
-		}
-		operands = append(operands, pair.Lhs)
-		e = pair.Rhs
-	}
-}
-
-// callModulo replaces "%", which is slow and rounds otherwise than Lua's.
-//
-//	print(1 % 0.1, 5 % math.huge)
-func (r *rewriter) callModulo(e *ast.ArithmeticOpExpr) ast.Expr {
-	return r.callHelper(r.helpers.Modulo, e, e.Lhs, oneValue(e.Rhs))
+	return p.constant(value, e)
 }
 
 // callPower replaces "^", which is inexact except for squares and square roots.
 //
 //	print(1.01 ^ 1000)
-func (r *rewriter) callPower(e *ast.ArithmeticOpExpr) ast.Expr {
-	x, baseKnown := literalNumber(e.Lhs)
-	y, exponentKnown := literalNumber(e.Rhs)
+func (p *parser) callPower(lhs, rhs ast.Expr) ast.Expr {
+	x, baseKnown := literalNumber(lhs)
+	y, exponentKnown := literalNumber(rhs)
 	switch {
 	case y == 2 || y == 0.5:
-		return e
+		return p.marked(&ast.ArithmeticOpExpr{Operator: "^", Lhs: lhs, Rhs: rhs}, lhs, rhs)
 	case baseKnown && exponentKnown:
-		return r.constant(lua.LNumber(number.Pow(x, y)), e)
+		return p.constant(lua.LNumber(number.Pow(x, y)), rhs)
 	default:
-		return r.callHelper(r.helpers.Power, e, e.Lhs, oneValue(e.Rhs))
+		return p.callHelper(p.helpers.Power, lhs, rhs)
 	}
 }
 
@@ -103,14 +81,6 @@ func literalNumber(e ast.Expr) (float64, bool) {
 		return number.Parse(literal.Value)
 	}
 	return 0, false
-}
-
-// callLength replaces "#", which obeys a table's __len, stops counting at
-// lua.MaxArrayIndex, and scans every slot that was ever emptied.
-//
-//	while #stack > 0 do stack[#stack] = nil end
-func (r *rewriter) callLength(e *ast.UnaryLenOpExpr) ast.Expr {
-	return r.callHelper(r.helpers.Length, e, oneValue(e.Expr))
 }
 
 // truth returns the value of e as a condition, if it is a literal.
@@ -143,15 +113,15 @@ func foldLogical(e *ast.LogicalOpExpr) ast.Expr {
 // foldNot decides "not" before a literal, for the same reason as foldLogical.
 //
 //	for _ in pairs(t) do if not true then f() end end
-func foldNot(e *ast.UnaryNotOpExpr) ast.Expr {
-	value, known := truth(e.Expr)
+func foldNot(operand ast.Expr) ast.Expr {
+	value, known := truth(operand)
 	switch {
 	case !known:
-		return e
+		return &ast.UnaryNotOpExpr{Expr: operand}
 	case value:
-		return at(e.Line(), &ast.FalseExpr{})
+		return &ast.FalseExpr{}
 	default:
-		return at(e.Line(), &ast.TrueExpr{})
+		return &ast.TrueExpr{}
 	}
 }
 
@@ -189,7 +159,7 @@ const (
 // if there are too many batches.
 //
 //	t = {1, 2, 3, ..., 50, f()}
-func (r *rewriter) numberLateItems(e *ast.TableExpr) ast.Expr {
+func (p *parser) numberLateItems(e *ast.TableExpr) ast.Expr {
 	if !breaksBatches(e.Fields) {
 		return e
 	}
@@ -209,14 +179,15 @@ func (r *rewriter) numberLateItems(e *ast.TableExpr) ast.Expr {
 			// As a sum, so that the keys need few constants.
 			low := items % maxBatches
 			field.Key = at(e.Line(), &ast.ArithmeticOpExpr{
-				Operator: "+", Lhs: r.constant(lua.LNumber(items-low), e), Rhs: r.constant(lua.LNumber(low), e),
+				Operator: "+", Lhs: p.constant(lua.LNumber(items-low), e), Rhs: p.constant(lua.LNumber(low), e),
 			})
 		}
 	}
 	if !endsOpen {
 		return e
 	}
-	return r.callHelper(r.helpers.Fill, e, e, r.constant(lua.LNumber(items), e), last.Value)
+	args := []ast.Expr{e, p.constant(lua.LNumber(items), e), last.Value}
+	return at(e.Line(), &ast.FuncCallExpr{Func: p.constant(p.helpers.Fill, e), Args: args})
 }
 
 // isOpenItem reports whether field, if it comes last, gives any number of items.

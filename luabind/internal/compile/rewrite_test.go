@@ -22,11 +22,11 @@ func TestSoundCodeIsLeftAlone(t *testing.T) {
 		"while a.x < 5 do a = {1, 2, x = a} end",
 	} {
 		source := "return function(a) " + body + " end"
-		chunk, err := compile.Parse(source, compile.Script)
+		chunk, err := compile.Parse(&compile.Source{Text: source}, compile.Script, &compile.Helpers{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		ours, err := compile.Compile(chunk, &compile.Source{Text: source}, &compile.Helpers{})
+		ours, err := chunk.Compile()
 		if err != nil {
 			t.Fatal(err)
 		}

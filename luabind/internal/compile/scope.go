@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 )
 
@@ -32,7 +33,7 @@ type loop struct {
 	captures bool // one of its locals is captured
 }
 
-// A scope holds the variables of the function being parsed.
+// A scope holds what is known of the function being parsed.
 type scope struct {
 	outer    *scope
 	line     int
@@ -40,14 +41,18 @@ type scope struct {
 	locals   []*Variable
 	upvalues []*Variable
 	loop     *loop
+
+	isMethod        bool // its first parameter is self
+	nodes, branches int
+	literals        map[lua.LValue]bool
 }
 
 func (p *parser) declare(names ...string) {
 	f := p.function
 	for _, name := range names {
-		v := &Variable{Name: name, First: p.previous.Line, Last: len(p.source) + 1, loop: f.loop}
+		v := &Variable{Name: name, First: p.previous.Line, Last: len(p.source.Text) + 1, loop: f.loop}
 		f.locals = append(f.locals, v)
-		p.chunk.variables = append(p.chunk.variables, v)
+		p.source.Variables = append(p.source.Variables, v)
 		p.checkLimit(f, len(f.locals), maxLocals, "local variables")
 	}
 }
@@ -73,11 +78,12 @@ func (p *parser) checkLimit(f *scope, count, limit int, what string) {
 
 // variable returns a mention of name, resolved in the current scope.
 func (p *parser) variable(name string) *ast.IdentExpr {
-	ident := at(p.previous.Line, &ast.IdentExpr{Value: name})
+	ident := &ast.IdentExpr{Value: name}
+	p.mark(ident, p.previous.Line)
 	for f := p.function; f != nil; f = f.outer {
 		for _, v := range slices.Backward(f.locals) {
 			if v.Name == name {
-				p.chunk.uses[ident] = use{Variable: v, upvalue: f != p.function}
+				p.uses[ident] = use{Variable: v, upvalue: f != p.function}
 				p.capture(v, f)
 				return ident
 			}

@@ -1,7 +1,7 @@
 package compile
 
 import (
-	"slices"
+	"fmt"
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
@@ -78,93 +78,69 @@ func (i *Info) Origin(name Name, pc int) int {
 	return -1
 }
 
-// lineOf returns the true line of a node that has its site.
-func (r *rewriter) lineOf(node ast.PositionHolder) int { return r.source.site(node.Line()).Line }
-
 // newSite registers a site, and returns the line to give its nodes.
-func (r *rewriter) newSite(site Site) int {
-	r.source.sites = append(r.source.sites, site)
-	return len(r.source.sites) - 1
+func (p *parser) newSite(site Site) int {
+	p.source.sites = append(p.source.sites, site)
+	return len(p.source.sites) - 1
 }
 
-// mark gives node its site. Its children must not have been rewritten yet.
-func (r *rewriter) mark(node ast.PositionHolder) {
-	site := Site{Line: node.Line(), InMethod: r.function.isMethod}
-	switch node := node.(type) {
-	case *ast.AttrGetExpr:
-		site.Operands = r.names(node.Object)
-	case *ast.ArithmeticOpExpr:
-		site.Operands = r.names(node.Lhs, node.Rhs)
-	case *ast.RelationalOpExpr:
-		site.Operands = r.names(node.Lhs, node.Rhs)
-		if node.Operator[0] == '>' { // compiled with its sides exchanged
-			slices.Reverse(site.Operands)
-		}
-	case *ast.StringConcatOpExpr:
-		site.Operands = r.names(concatenated(node)...)
-	case *ast.UnaryMinusOpExpr:
-		site.Operands = r.names(node.Expr)
-	case *ast.UnaryLenOpExpr:
-		site.Operands = r.names(node.Expr)
-	case *ast.FuncCallExpr:
-		site.Args = len(node.Args)
-		if node.Func != nil {
-			site.Operands = r.names(node.Func)
-		} else {
-			receiver := r.name(node.Receiver)
-			site.Operands = []Name{{Kind: "method", Text: node.Method, Owner: receiver.Text}, receiver}
-		}
+// siteOf returns the site of a node that has one.
+func (p *parser) siteOf(node ast.PositionHolder) *Site { return &p.source.sites[node.Line()] }
+
+// at gives a node its line or site, and returns it.
+func at[Node ast.PositionHolder](line int, node Node) Node {
+	node.SetLine(line)
+	return node
+}
+
+// mark gives a node of the source its site, and counts it against the limits.
+func (p *parser) mark(node ast.PositionHolder, line int, operands ...ast.Expr) {
+	site := Site{Line: line, InMethod: p.function.isMethod}
+	for _, operand := range operands {
+		site.Operands = append(site.Operands, p.nameOf(operand))
 	}
-	r.place(node, site)
-}
-
-// place gives node a site, keeping the index that a parent may have reserved for it.
-func (r *rewriter) place(node ast.PositionHolder, site Site) {
-	if reserved := -node.Line(); reserved > 0 {
-		site.Line = r.source.sites[reserved].Line
-		r.source.sites[reserved] = site
-		node.SetLine(reserved)
-		return
+	node.SetLine(p.newSite(site))
+	p.function.nodes++
+	switch node.(type) {
+	case *ast.IfStmt, *ast.WhileStmt, *ast.RepeatStmt, *ast.NumberForStmt, *ast.GenericForStmt,
+		*ast.LogicalOpExpr, *ast.RelationalOpExpr:
+		p.function.branches++
 	}
-	node.SetLine(r.newSite(site))
-}
-
-func (r *rewriter) names(exprs ...ast.Expr) []Name {
-	names := make([]Name, len(exprs))
-	for i, expr := range exprs {
-		names[i] = r.name(expr)
+	if p.function.branches > maxBranches {
+		p.refuse(node.Line(), fmt.Sprintf("function has more than %d conditions and loops", maxBranches))
 	}
-	return names
 }
 
-func (r *rewriter) name(expr ast.Expr) Name {
-	name := Name{Text: label(expr)}
+// marked is mark for an expression that ends with the previous token.
+func (p *parser) marked(expr ast.Expr, operands ...ast.Expr) ast.Expr {
+	p.mark(expr, p.previous.Line, operands...)
+	return expr
+}
+
+func (p *parser) nameOf(expr ast.Expr) Name {
 	switch expr := expr.(type) {
-	case *ast.IdentExpr:
-		name.Kind = "local"
-		if use, ok := r.uses[expr]; !ok {
-			name.Kind = "global"
-		} else if use.upvalue {
-			name.Kind = "upvalue"
-		}
 	case *ast.AttrGetExpr:
-		name.Kind = "field"
-		name.Owner = label(expr.Object)
-		name.site = r.newSite(Site{Line: expr.Line()})
-		expr.SetLine(-name.site) // a negative line reserves the site, for place
+		owner := p.siteOf(expr).Operand(0).Text
+		return Name{Kind: "field", Text: p.keyText(expr.Key), Owner: owner, site: expr.Line()}
+	case *ast.IdentExpr:
+		switch use := p.uses[expr]; {
+		case use.upvalue:
+			return Name{Kind: "upvalue", Text: expr.Value}
+		case use.Variable != nil:
+			return Name{Kind: "local", Text: expr.Value}
+		case expr.Value != constantName:
+			return Name{Kind: "global", Text: expr.Value}
+		}
 	}
-	return name
+	return Name{}
 }
 
-func label(expr ast.Expr) string {
-	switch expr := expr.(type) {
-	case *ast.IdentExpr:
-		return expr.Value
-	case *ast.AttrGetExpr:
-		if key, ok := expr.Key.(*ast.StringExpr); ok {
-			return key.Value
-		}
-		return "?"
+func (p *parser) keyText(key ast.Expr) string {
+	if literal, ok := key.(*ast.StringExpr); ok {
+		return literal.Value
 	}
-	return ""
+	if pooled, ok := p.constants[key.Line()].(lua.LString); ok {
+		return string(pooled)
+	}
+	return "?"
 }

@@ -1,24 +1,13 @@
-// Package limit counts the time, instructions and memory of a run, and stops
-// it when one runs out or the user interrupts.
 package limit
 
 import (
 	"math"
+	"runtime"
+	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 	"time"
 )
-
-// DefaultMemory is the cap on live memory when Limits gives none.
-const DefaultMemory = 1 << 30
-
-// Limits bounds a run. A zero Timeout or MaxInstructions means no limit, and a
-// zero MaxMemory means DefaultMemory.
-type Limits struct {
-	Timeout         time.Duration
-	MaxInstructions int64
-	MaxMemory       int64 // live bytes in the whole process
-}
 
 // A Meter enforces Limits. Spend, Tick, Reserve, Collect, Reset and Close belong
 // to the goroutine that does the work; any goroutine may call the other methods.
@@ -177,4 +166,87 @@ func (m *Meter) Err() error {
 func (m *Meter) Close() {
 	m.Idle()
 	m.sampler.Stop()
+}
+
+// Within calls do with at most the given number of instructions, and returns
+// how many it took. They count towards the run's own limit, but using them up
+// stops only do, with ErrAllowance.
+func (m *Meter) Within(allowance int64, do func() error) (spent int64, err error) {
+	held := max(m.left-allowance, 0)
+	m.left -= held
+	before := m.left
+	err = do()
+	spent = before - m.left
+	m.left += held
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.stop != nil && m.stop.Reason == OutOfInstructions && held > 0 && m.left >= 0 {
+		m.forgetStop()
+		return spent, ErrAllowance
+	}
+	return spent, err
+}
+
+const (
+	samplePeriod = 5 * time.Millisecond
+	sampleBytes  = 1 << 20 // announced bytes that bring a measurement forward
+)
+
+// Reserve announces an allocation. It returns a *Stop if that many more bytes
+// would pass the memory limit. Small sizes cost next to nothing.
+func (m *Meter) Reserve(bytes int) error {
+	if bytes < 0 || int64(bytes) > m.limits.MaxMemory {
+		m.halt(OutOfMemory)
+		return m.Err()
+	}
+	m.reserved += int64(bytes)
+	if m.reserved < sampleBytes {
+		return nil
+	}
+	m.measure(int64(bytes))
+	return m.Err()
+}
+
+// measure stops the run if live memory and extra bytes more exceed the limit.
+func (m *Meter) measure(extra int64) {
+	m.reserved = 0
+	if MemoryInUse()+extra <= m.collectAt {
+		return
+	}
+	if m.Collect() != nil {
+		return
+	}
+	live := MemoryInUse() + extra
+	if live > m.limits.MaxMemory {
+		m.halt(OutOfMemory)
+	}
+	// The slack keeps a run that lives just under the limit from doing nothing but collect.
+	m.collectAt = max(m.limits.MaxMemory, live+live/4)
+}
+
+// Collect frees garbage. If the run is stopped meanwhile, it returns the *Stop
+// without waiting.
+func (m *Meter) Collect() error {
+	done := make(chan struct{})
+	go func() {
+		runtime.GC()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-m.Stopped():
+	}
+	return m.Err()
+}
+
+// MemoryInUse returns the bytes that the process holds in objects and stacks,
+// garbage included.
+func MemoryInUse() int64 {
+	samples := []metrics.Sample{
+		{Name: "/memory/classes/heap/objects:bytes"},
+		{Name: "/memory/classes/heap/stacks:bytes"},
+	}
+	metrics.Read(samples)
+	return int64(samples[0].Value.Uint64() + samples[1].Value.Uint64())
 }

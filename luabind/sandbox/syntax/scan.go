@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -14,6 +15,7 @@ type Scanner struct {
 	source string
 	at     int
 	line   int
+	err    error // the fault in the token being read
 }
 
 // NewScanner returns a Scanner at the start of source.
@@ -31,31 +33,40 @@ func (s *Scanner) peek(n int) byte {
 
 func (s *Scanner) atEnd() bool { return s.at >= len(s.source) }
 
+// skipNewline passes a \n, \r, \r\n or \n\r.
 func (s *Scanner) skipNewline() {
-	s.at += newlineLength(s.source[s.at:])
+	if isNewline(s.peek(1)) && s.peek(1) != s.peek(0) {
+		s.at++
+	}
+	s.at++
 	s.line++
 }
 
-// newlineLength measures the \n, \r, \r\n or \n\r that text starts with.
-func newlineLength(text string) int {
-	if len(text) > 1 && isNewline(text[1]) && text[1] != text[0] {
-		return 2
+// newlines turns each of the line ends that Lua knows into \n.
+var newlines = strings.NewReplacer("\r\n", "\n", "\n\r", "\n", "\r", "\n")
+
+// Line returns line n of source, counting from 1, or "" if there is none.
+func Line(source string, n int) string {
+	for line := range strings.SplitSeq(newlines.Replace(source), "\n") {
+		if n == 1 {
+			return line
+		}
+		n--
 	}
-	return 1
+	return ""
 }
 
 // Scan returns the next token, which is EOF at the end. The error is an *Error.
-func (s *Scanner) Scan() (t Token, err error) {
-	if err := s.skipSpace(); err != nil {
-		return t, err
-	}
-	t.Start = s.at
+func (s *Scanner) Scan() (Token, error) {
+	s.err = nil
+	s.skipSpace()
+	t := Token{Start: s.at}
 	switch c := s.peek(0); {
 	case s.atEnd():
 		t.Kind = EOF
 	case isDigit(c) || c == '.' && isDigit(s.peek(1)):
 		t.Kind = Number
-		err = s.number()
+		s.number()
 	case isWordByte(c):
 		s.skipWord()
 		t.Kind = s.source[t.Start:s.at]
@@ -64,19 +75,19 @@ func (s *Scanner) Scan() (t Token, err error) {
 		}
 	case c == '"' || c == '\'':
 		t.Kind = String
-		t.Value, err = s.quoted()
+		t.Value = s.quoted()
 	case s.longBracket() >= 0:
 		t.Kind = String
-		t.Value, err = s.long("string")
+		t.Value = s.long("string")
 	case c == '[' && s.peek(1) == '=':
 		s.at += 2
-		err = s.malformed("invalid long string delimiter", t.Start, "")
+		s.malformed("invalid long string delimiter", t.Start, "")
 	default:
 		t.Kind = s.symbol()
 	}
 	t.Text = s.source[t.Start:s.at]
 	t.Line = s.line
-	return t, err
+	return t, s.err
 }
 
 func (s *Scanner) skipWord() {
@@ -86,7 +97,7 @@ func (s *Scanner) skipWord() {
 }
 
 // skipSpace skips comments too.
-func (s *Scanner) skipSpace() error {
+func (s *Scanner) skipSpace() {
 	for {
 		switch c := s.peek(0); {
 		case isNewline(c):
@@ -95,14 +106,20 @@ func (s *Scanner) skipSpace() error {
 			s.at++
 		case c == '-' && s.peek(1) == '-':
 			s.at += 2
-			if s.longBracket() < 0 {
-				s.at += len(Line(s.source[s.at:], 1))
-			} else if _, err := s.long("comment"); err != nil {
-				return err
-			}
+			s.skipComment()
 		default:
-			return nil
+			return
 		}
+	}
+}
+
+func (s *Scanner) skipComment() {
+	if s.longBracket() >= 0 {
+		s.long("comment")
+		return
+	}
+	for !s.atEnd() && !isNewline(s.peek(0)) {
+		s.at++
 	}
 }
 
@@ -119,7 +136,7 @@ func (s *Scanner) symbol() string {
 	return rest[:n]
 }
 
-func (s *Scanner) number() error {
+func (s *Scanner) number() {
 	start := s.at
 	for isDigit(s.peek(0)) || s.peek(0) == '.' {
 		s.at++
@@ -130,7 +147,7 @@ func (s *Scanner) number() error {
 	s.skipWord()
 	text := s.source[start:s.at]
 	if _, ok := number.Parse(text); ok {
-		return nil
+		return
 	}
 	var hint string
 	if strings.Contains(text, "..") {
@@ -138,42 +155,42 @@ func (s *Scanner) number() error {
 	} else if strings.Count(text, ".") <= 1 {
 		hint = "a name cannot start with a digit, and a product needs its *"
 	}
-	return s.malformed("malformed number", start, hint)
+	s.malformed("malformed number", start, hint)
 }
 
-func (s *Scanner) quoted() (string, error) {
+func (s *Scanner) quoted() string {
 	start := s.at
 	quote := s.peek(0)
 	s.at++
 	var value []byte
-	for s.peek(0) != quote {
-		c := s.peek(0)
-		if s.atEnd() || isNewline(c) {
-			return "", s.malformed("unfinished string", start, fmt.Sprintf("close it with %c on the same line", quote))
+	for s.err == nil {
+		switch c := s.peek(0); {
+		case s.atEnd() || isNewline(c):
+			s.malformed("unfinished string", start, fmt.Sprintf("close it with %c on the same line", quote))
+		case c == quote:
+			s.at++
+			return string(value)
+		case c == '\\':
+			s.at++
+			value = append(value, s.escape(start))
+		default:
+			s.at++
+			value = append(value, c)
 		}
-		s.at++
-		if c == '\\' {
-			escaped, err := s.escape(start)
-			if err != nil {
-				return "", err
-			}
-			c = escaped
-		}
-		value = append(value, c)
 	}
-	s.at++
-	return string(value), nil
+	return ""
 }
 
 // escape reads what follows a backslash.
-func (s *Scanner) escape(stringStart int) (byte, error) {
+func (s *Scanner) escape(stringStart int) byte {
 	c := s.peek(0)
 	switch {
-	case s.atEnd() || isNewline(c) && s.at+newlineLength(s.source[s.at:]) == len(s.source):
-		return 0, s.unfinished("string", s.line)
+	case slices.Contains([]string{"", "\n", "\r", "\r\n", "\n\r"}, s.source[s.at:]):
+		s.unfinished("string", s.line)
+		return 0
 	case isNewline(c):
 		s.skipNewline()
-		return '\n', nil
+		return '\n'
 	case isDigit(c):
 		start := s.at
 		for s.at < start+3 && isDigit(s.peek(0)) {
@@ -181,26 +198,24 @@ func (s *Scanner) escape(stringStart int) (byte, error) {
 		}
 		code, err := strconv.ParseUint(s.source[start:s.at], 10, 8)
 		if err != nil {
-			return 0, s.malformed("escape sequence too large", stringStart, `write \\ for a backslash`)
+			s.malformed("escape sequence too large", stringStart, `write \\ for a backslash`)
 		}
-		return byte(code), nil
+		return byte(code)
 	}
 	s.at++
 	if i := strings.IndexByte("abfnrtv", c); i >= 0 {
-		return "\a\b\f\n\r\t\v"[i], nil
+		return "\a\b\f\n\r\t\v"[i]
 	}
-	return c, nil
+	return c
 }
 
 // longBracket returns the number of equals signs in the [==[ that comes next, or -1.
 func (s *Scanner) longBracket() int {
-	if s.peek(0) != '[' {
+	rest, opens := strings.CutPrefix(s.source[s.at:], "[")
+	if !opens {
 		return -1
 	}
-	level := 0
-	for s.peek(1+level) == '=' {
-		level++
-	}
+	level := len(rest) - len(strings.TrimLeft(rest, "="))
 	if s.peek(1+level) != '[' {
 		return -1
 	}
@@ -208,38 +223,27 @@ func (s *Scanner) longBracket() int {
 }
 
 // long reads a long string or comment.
-func (s *Scanner) long(what string) (string, error) {
-	level := s.longBracket()
+func (s *Scanner) long(what string) string {
+	closer := "]" + strings.Repeat("=", s.longBracket()) + "]"
 	opened := s.line
-	s.at += level + 2
-	if isNewline(s.peek(0)) {
-		s.skipNewline()
-	}
-	text, _, closed := strings.Cut(s.source[s.at:], "]"+strings.Repeat("=", level)+"]")
-	value := make([]byte, 0, len(text))
-	for end := s.at + len(text); s.at < end; {
-		if c := s.peek(0); isNewline(c) {
-			value = append(value, '\n')
-			s.skipNewline()
-		} else {
-			value = append(value, c)
-			s.at++
-		}
-	}
+	s.at += len(closer)
+	text, rest, closed := strings.Cut(s.source[s.at:], closer)
+	s.at = len(s.source) - len(rest)
+	text = newlines.Replace(text)
+	s.line += strings.Count(text, "\n")
 	if !closed {
-		return "", s.unfinished("long "+what, opened)
+		s.unfinished("long "+what, opened)
 	}
-	s.at += level + 2
-	return string(value), nil
+	return strings.TrimPrefix(text, "\n")
 }
 
-func (s *Scanner) malformed(problem string, start int, hint string) error {
+func (s *Scanner) malformed(problem string, start int, hint string) {
 	message := problem + Near(s.source[start:s.at])
-	return &Error{Message: message, Hint: hint, Line: s.line, Culprit: s.line, Offset: start}
+	s.err = &Error{Message: message, Hint: hint, Line: s.line, Culprit: s.line, Offset: start}
 }
 
-func (s *Scanner) unfinished(what string, opened int) error {
-	return &Error{
+func (s *Scanner) unfinished(what string, opened int) {
+	s.err = &Error{
 		Message: "unfinished " + what + Near(EOF), Hint: fmt.Sprintf("it starts at line %d", opened),
 		Line: s.line, Culprit: opened, Offset: len(s.source), Unfinished: true,
 	}

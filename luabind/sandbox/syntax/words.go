@@ -1,8 +1,10 @@
 package syntax
 
 import (
+	"fmt"
 	"slices"
-	"strings"
+	"strconv"
+	"unicode/utf8"
 )
 
 // Keywords lists Lua's reserved words. It must not be changed.
@@ -48,19 +50,25 @@ func OpenQuote(line string) int {
 	return open
 }
 
-// Line returns line n of source, counting from 1, or "" if there is none.
-func Line(source string, n int) string {
-	for ; n > 0; n-- {
-		end := strings.IndexAny(source, "\r\n")
+var escapes = map[rune]string{'"': `\"`, '\\': `\\`, '\n': `\n`, '\r': `\r`, '\t': `\t`}
+
+// Quote returns a Lua literal that reads back as the same bytes as text. It is
+// safe to show on a terminal: all but printable UTF-8 is written as escapes.
+func Quote(text string) string {
+	quoted := []byte{'"'}
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
 		switch {
-		case n == 1 && end < 0:
-			return source
-		case n == 1:
-			return source[:end]
-		case end < 0:
-			return ""
+		case escapes[r] != "":
+			quoted = append(quoted, escapes[r]...)
+		case strconv.IsPrint(r) && r != utf8.RuneError:
+			quoted = append(quoted, text[:size]...)
+		default:
+			for _, b := range []byte(text[:size]) {
+				quoted = fmt.Appendf(quoted, `\%03d`, b)
+			}
 		}
-		source = source[end+newlineLength(source[end:]):]
+		text = text[size:]
 	}
-	return ""
+	return string(quoted) + `"`
 }

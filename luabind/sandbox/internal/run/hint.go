@@ -2,6 +2,7 @@ package run
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -37,39 +38,32 @@ func (t *thread) withNilHint(e *Error, culprit compile.Name, f frame) *Error {
 	return e
 }
 
-// foreignName says what to use instead of a name from another language, another
-// version of Lua, or the part of Lua that the sandbox leaves out.
+// foreignNames says what to use instead of a name from another language, another
+// version of Lua, or the part of Lua that the sandbox leaves out. NAME stands for the name.
+var foreignNames = []struct{ names, hint string }{
+	{"True", "Lua spells it true"},
+	{"False", "Lua spells it false"},
+	{"None null NULL undefined", "Lua spells it nil"},
+	{"len table.length table.len", "the length of a list or string is #x"},
+	{"range", "count with 'for i = 1, n do'"},
+	{"enumerate", "go through a list with 'for i, x in ipairs(list) do'"},
+	{"str", "did you mean tostring?"},
+	{"int float", "did you mean tonumber, or math.floor?"},
+	{"input", "read a line with io.read()"},
+	{"exit quit", "did you mean os.exit?"},
+	{"abs min max sqrt floor ceil sin cos random pi", "did you mean math.NAME?"},
+	{"round math.round", "round with math.floor(x + 0.5)"},
+	{"append push table.append table.push", "add to a list with table.insert(list, x)"},
+	{"table.pack table.move math.type math.tointeger rawlen utf8 bit32", "NAME is not part of Lua 5.1"},
+	{"debug package module newproxy string.dump io.popen io.tmpfile os.execute os.getenv os.remove os.rename " +
+		"os.tmpname os.date os.difftime os.setlocale", "NAME is not available in the sandbox"},
+}
+
 func foreignName(name string) string {
-	switch name {
-	case "True", "False":
-		return "Lua spells it " + strings.ToLower(name)
-	case "None", "null", "NULL", "undefined":
-		return "Lua spells it nil"
-	case "len", "table.length", "table.len":
-		return "the length of a list or string is #x"
-	case "range":
-		return "count with 'for i = 1, n do'"
-	case "enumerate":
-		return "go through a list with 'for i, x in ipairs(list) do'"
-	case "str":
-		return "did you mean tostring?"
-	case "int", "float":
-		return "did you mean tonumber, or math.floor?"
-	case "input":
-		return "read a line with io.read()"
-	case "exit", "quit":
-		return "did you mean os.exit?"
-	case "abs", "min", "max", "sqrt", "floor", "ceil", "sin", "cos", "random", "pi":
-		return "did you mean math." + name + "?"
-	case "round", "math.round":
-		return "round with math.floor(x + 0.5)"
-	case "append", "push", "table.append", "table.push":
-		return "add to a list with table.insert(list, x)"
-	case "table.pack", "table.move", "math.type", "math.tointeger", "rawlen", "utf8", "bit32":
-		return name + " is not part of Lua 5.1"
-	case "debug", "package", "module", "newproxy", "string.dump", "io.popen", "io.tmpfile", "os.execute",
-		"os.getenv", "os.remove", "os.rename", "os.tmpname", "os.date", "os.difftime", "os.setlocale":
-		return name + " is not available in the sandbox"
+	for _, foreign := range foreignNames {
+		if slices.Contains(strings.Fields(foreign.names), name) {
+			return strings.ReplaceAll(foreign.hint, "NAME", name)
+		}
 	}
 	return ""
 }

@@ -92,14 +92,14 @@ func (s *State) compile(source *compile.Source, mode compile.Mode) (*lua.Functio
 	if err := s.Meter.Reserve(size * bytesPerSourceByte); err != nil {
 		return nil, err
 	}
-	chunk, err := stoppable(s, size, func() (*compile.Chunk, error) { return compile.Parse(source.Text, mode) })
+	chunk, err := stoppable(s, size, func() (*compile.Chunk, error) { return compile.Parse(source, mode, &s.helpers) })
 	if err != nil {
 		return nil, err
 	}
 	if err := s.Meter.Reserve(chunk.Functions * bytesPerFunction); err != nil {
 		return nil, err
 	}
-	return stoppable(s, size, func() (*lua.FunctionProto, error) { return compile.Compile(chunk, source, &s.helpers) })
+	return stoppable(s, size, chunk.Compile)
 }
 
 // stoppable runs a stage of compilation, which cannot check the meter. A stage

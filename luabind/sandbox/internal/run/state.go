@@ -4,6 +4,8 @@
 package run
 
 import (
+	"weak"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/luabind/internal/compile"
@@ -50,7 +52,7 @@ func New(meter *limit.Meter) *State {
 		Length: L.NewFunction(length),
 		Fill:   L.NewFunction(fill),
 	}
-	s.addresses.known = map[reference]int{}
+	s.addresses.known = map[weak.Pointer[byte]]int{}
 	s.spare = []*thread{s.newThread(L)}
 	return s
 }

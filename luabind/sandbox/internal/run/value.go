@@ -3,6 +3,7 @@ package run
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"weak"
 
 	lua "github.com/yuin/gopher-lua"
@@ -56,48 +57,33 @@ func Describe(L *lua.LState, v lua.LValue) lua.LValue {
 	if handler := L.GetMetaField(v, "__tostring"); handler != lua.LNil {
 		return Call(L, handler, v)
 	}
-	var address string
 	switch value := v.(type) {
 	case lua.LString:
 		return v
 	case lua.LNumber:
 		return lua.LString(number.Format(float64(value)))
-	case *lua.LTable:
-		address = Address(L, value)
-	case *lua.LFunction:
-		address = Address(L, value)
-	case *lua.LUserData:
-		address = Address(L, value)
-	case *lua.LState:
-		address = Address(L, value)
-	default:
+	case lua.LBool, *lua.LNilType:
 		return lua.LString(v.String())
+	default:
+		return lua.LString(v.Type().String() + ": " + Address(L, v))
 	}
-	return lua.LString(v.Type().String() + ": " + address)
 }
 
 // addresses numbers objects as they are first printed, so that output is the same on every run.
 type addresses struct {
-	known   map[reference]int
+	known   map[weak.Pointer[byte]]int
 	last    int
 	sweepAt int // the size at which to forget the objects that are gone
 }
 
-// A reference identifies an object without keeping it alive.
-type reference interface{ isGone() bool }
-
-type weakReference[T any] struct{ weak.Pointer[T] }
-
-func (r weakReference[T]) isGone() bool { return r.Value() == nil }
-
-// Address returns what stands for an object's address, as in "0x00000001".
-func Address[T any](L *lua.LState, object *T) string {
+// Address returns what stands for the address of a table, function, userdata or coroutine, as in "0x00000001".
+func Address(L *lua.LState, object lua.LValue) string {
 	a := &StateOf(L).addresses
 	if len(a.known) > a.sweepAt {
-		maps.DeleteFunc(a.known, func(r reference, _ int) bool { return r.isGone() })
+		maps.DeleteFunc(a.known, func(p weak.Pointer[byte], _ int) bool { return p.Value() == nil })
 		a.sweepAt = 2*len(a.known) + 1000
 	}
-	key := weakReference[T]{weak.Make(object)}
+	key := weak.Make((*byte)(reflect.ValueOf(object).UnsafePointer())) // its first byte, whatever its type
 	if a.known[key] == 0 {
 		a.last++
 		a.known[key] = a.last

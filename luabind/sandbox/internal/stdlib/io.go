@@ -1,7 +1,6 @@
 package stdlib
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -18,43 +17,27 @@ import (
 	"simrepl/luabind/sandbox/internal/run"
 )
 
-// An ioLibrary is what the files of one state share.
-type ioLibrary struct {
-	state         *run.State
-	policy        *files.Policy // nil refuses every file
-	metatable     *lua.LTable   // of handles
-	stdin, stdout *stream
-	input, output *stream // the defaults
-	unclosed      int     // files opened since garbage was last collected, less those closed
-
-	// All files share one write buffer, so one that a script forgets to close loses nothing.
-	buffer   *bufio.Writer
-	buffered *stream // whose bytes it holds
-}
-
 func (lib *Library) openIO() {
 	L := lib.state.L
-	all := &ioLibrary{state: lib.state, policy: lib.options.Files}
-	lib.io = all
-	lib.state.Flush = all.flushFiles
-	all.metatable = lib.install(L.CreateTable(0, 3), functions{{"__tostring", fileToString}})
-	all.metatable.RawSetString("__metatable", lua.LString("file"))
-	all.metatable.RawSetString("__index", lib.install(L.CreateTable(0, 7), functions{
+	lib.state.Flush = lib.flushFiles
+	lib.fileMetatable = lib.install(L.CreateTable(0, 3), functions{{"__tostring", fileToString}})
+	lib.fileMetatable.RawSetString("__metatable", lua.LString("file"))
+	lib.fileMetatable.RawSetString("__index", lib.install(L.CreateTable(0, 7), functions{
 		{"close", fileClose}, {"flush", fileFlush}, {"lines", fileLines}, {"read", fileRead},
 		{"seek", fileSeek}, {"setvbuf", fileFlush}, {"write", fileWrite},
 	}))
-	all.stdin = all.adopt(&stream{reader: lib.options.Stdin, mayBlock: true})
-	all.stdout = all.adopt(&stream{writer: lib.options.Stdout})
-	all.input = all.stdin
-	all.output = all.stdout
+	lib.stdin = lib.adopt(&stream{reader: lib.options.Stdin, mayBlock: true})
+	lib.stdout = lib.adopt(&stream{writer: lib.options.Stdout})
+	lib.input = lib.stdin
+	lib.output = lib.stdout
 	table := lib.open("io", functions{
-		{"close", all.close}, {"flush", all.flush}, {"input", all.chooseDefault(&all.input, "r")},
-		{"lines", all.lines}, {"open", all.open}, {"output", all.chooseDefault(&all.output, "w")},
-		{"read", all.read}, {"type", ioType}, {"write", all.write},
+		{"close", lib.ioClose}, {"flush", lib.ioFlush}, {"input", lib.chooseDefault(&lib.input, "r")},
+		{"lines", lib.ioLines}, {"open", lib.ioOpen}, {"output", lib.chooseDefault(&lib.output, "w")},
+		{"read", lib.ioRead}, {"type", ioType}, {"write", lib.ioWrite},
 	})
-	table.RawSetString("stdin", all.stdin.handle)
-	table.RawSetString("stdout", all.stdout.handle)
-	table.RawSetString("stderr", all.adopt(&stream{writer: lib.options.Stderr}).handle)
+	table.RawSetString("stdin", lib.stdin.handle)
+	table.RawSetString("stdout", lib.stdout.handle)
+	table.RawSetString("stderr", lib.adopt(&stream{writer: lib.options.Stderr}).handle)
 }
 
 func toStream(v lua.LValue) *stream {
@@ -113,35 +96,35 @@ var openFlags = map[string]int{
 	"a+": os.O_RDWR | os.O_CREATE | os.O_APPEND,
 }
 
-func (all *ioLibrary) openFile(L *lua.LState, path, mode string) (f *stream, err error) {
+func (lib *Library) openFile(L *lua.LState, path, mode string) (f *stream, err error) {
 	const cost, mostUnclosed = 1000, 200
 	vm.Spend(L, cost)
-	if all.unclosed >= mostUnclosed {
-		all.unclosed = 0
-		if err := all.state.Meter.Collect(); err != nil { // closes the files that scripts dropped
+	if lib.unclosed >= mostUnclosed {
+		lib.unclosed = 0
+		if err := lib.state.Meter.Collect(); err != nil { // closes the files that scripts dropped
 			return nil, err
 		}
 	}
 	if flag, ok := openFlags[strings.NewReplacer("b", "", "t", "").Replace(mode)]; ok {
-		f, err = all.openStream(path, flag)
+		f, err = lib.openStream(path, flag)
 	} else {
 		err = fmt.Errorf("%s: invalid mode %q (choose from r, w, a, r+, w+, a+)", path, mode)
 	}
-	all.state.OpenError = err
+	lib.state.OpenError = err
 	return f, err
 }
 
 // mustOpen opens the file that the first argument names.
-func (all *ioLibrary) mustOpen(L *lua.LState, mode string) *stream {
-	f, err := all.openFile(L, argPath(L, 1), mode)
+func (lib *Library) mustOpen(L *lua.LState, mode string) *stream {
+	f, err := lib.openFile(L, argPath(L, 1), mode)
 	if err != nil {
 		run.Raise(L, err)
 	}
 	return f
 }
 
-func (all *ioLibrary) open(L *lua.LState) int {
-	f, err := all.openFile(L, argPath(L, 1), optString(L, 2, "r"))
+func (lib *Library) ioOpen(L *lua.LState) int {
+	f, err := lib.openFile(L, argPath(L, 1), optString(L, 2, "r"))
 	if err != nil {
 		return pushStatus(L, err)
 	}
@@ -149,10 +132,10 @@ func (all *ioLibrary) open(L *lua.LState) int {
 }
 
 // chooseDefault returns io.input or io.output.
-func (all *ioLibrary) chooseDefault(current **stream, mode string) lua.LGFunction {
+func (lib *Library) chooseDefault(current **stream, mode string) lua.LGFunction {
 	return func(L *lua.LState) int {
 		if lua.LVCanConvToString(L.Get(1)) {
-			*current = all.mustOpen(L, mode)
+			*current = lib.mustOpen(L, mode)
 		} else if L.Get(1) != lua.LNil {
 			*current = argFile(L)
 		}
@@ -160,25 +143,25 @@ func (all *ioLibrary) chooseDefault(current **stream, mode string) lua.LGFunctio
 	}
 }
 
-func (all *ioLibrary) close(L *lua.LState) int {
+func (lib *Library) ioClose(L *lua.LState) int {
 	if L.GetTop() == 0 {
-		L.Push(all.output.handle)
+		L.Push(lib.output.handle)
 	}
 	return fileClose(L)
 }
 
-func (all *ioLibrary) lines(L *lua.LState) int {
+func (lib *Library) ioLines(L *lua.LState) int {
 	if L.Get(1) == lua.LNil {
-		return lines(L, stillOpen(L, all.input), false)
+		return lines(L, stillOpen(L, lib.input), false)
 	}
-	return lines(L, all.mustOpen(L, "r"), true)
+	return lines(L, lib.mustOpen(L, "r"), true)
 }
 
-func (all *ioLibrary) flush(L *lua.LState) int {
-	return pushStatus(L, stillOpen(L, all.output).flush())
+func (lib *Library) ioFlush(L *lua.LState) int {
+	return pushStatus(L, stillOpen(L, lib.output).flush())
 }
-func (all *ioLibrary) write(L *lua.LState) int { return write(L, stillOpen(L, all.output), 1) }
-func (all *ioLibrary) read(L *lua.LState) int  { return read(L, stillOpen(L, all.input), 1) }
+func (lib *Library) ioWrite(L *lua.LState) int { return write(L, stillOpen(L, lib.output), 1) }
+func (lib *Library) ioRead(L *lua.LState) int  { return read(L, stillOpen(L, lib.input), 1) }
 
 func fileClose(L *lua.LState) int { return pushStatus(L, argFile(L).close()) }
 func fileFlush(L *lua.LState) int { return pushStatus(L, argFile(L).flush()) }
@@ -203,7 +186,7 @@ func fileToString(L *lua.LState) int {
 	if f == nil || f.closed {
 		return run.Push(L, lua.LString("file (closed)"))
 	}
-	return run.Push(L, lua.LString("file ("+run.Address(L, f)+")"))
+	return run.Push(L, lua.LString("file ("+run.Address(L, f.handle)+")"))
 }
 
 func fileSeek(L *lua.LState) int {

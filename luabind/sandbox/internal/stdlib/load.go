@@ -1,8 +1,12 @@
 package stdlib
 
 import (
+	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -11,6 +15,7 @@ import (
 	"simrepl/luabind/sandbox/files"
 	"simrepl/luabind/sandbox/internal/run"
 	"simrepl/luabind/sandbox/syntax"
+	"simrepl/sim/spell"
 )
 
 // pushLoaded pushes the results of load and its kin: the function, or nil and a message.
@@ -86,13 +91,13 @@ func (lib *Library) doFile(L *lua.LState) int {
 // loadArgument loads the file named by the first argument, or else standard input.
 func (lib *Library) loadArgument(L *lua.LState) (*lua.LFunction, error) {
 	if L.Get(1) == lua.LNil {
-		return lib.loadStream(lib.io.stdin, "stdin")
+		return lib.loadStream(lib.stdin, "stdin")
 	}
 	return lib.loadPath(argPath(L, 1))
 }
 
 func (lib *Library) loadPath(path string) (*lua.LFunction, error) {
-	file, err := lib.io.openStream(path, os.O_RDONLY)
+	file, err := lib.openStream(path, os.O_RDONLY)
 	if err != nil {
 		return nil, err
 	}
@@ -109,4 +114,79 @@ func (lib *Library) loadStream(from *stream, name string) (*lua.LFunction, error
 		return nil, files.Describe(name, err)
 	}
 	return lib.state.LoadScript(string(source), name)
+}
+
+func (lib *Library) require(L *lua.LState) int {
+	name := argPath(L, 1)
+	module := lib.loaded[name]
+	if module == lua.LNil {
+		run.Fail(L, "module '%s' requires itself", name)
+	}
+	if module != nil {
+		return run.Push(L, module)
+	}
+	fn, err := lib.findModule(name)
+	if err != nil {
+		run.Raise(L, err)
+	}
+	lib.loaded[name] = lua.LNil
+	defer func() {
+		if lua.LVIsFalse(lib.loaded[name]) { // a module that failed may be mended and tried again
+			delete(lib.loaded, name)
+		}
+	}()
+	module = run.Call(L, fn, lua.LString(name))
+	if module == lua.LNil {
+		module = lua.LTrue
+	}
+	lib.loaded[name] = module
+	return run.Push(L, module)
+}
+
+func (lib *Library) findModule(name string) (*lua.LFunction, error) {
+	stem := strings.ReplaceAll(name, ".", "/")
+	var dirs []string
+	if lib.options.Files != nil {
+		dirs = lib.options.Files.ModuleDirs()
+	}
+	for _, dir := range dirs {
+		for _, path := range []string{stem + ".lua", stem + "/init.lua"} {
+			if fn, err := lib.loadPath(filepath.Join(dir, path)); !errors.Is(err, fs.ErrNotExist) {
+				return fn, err
+			}
+		}
+	}
+	if lib.options.Modules != nil {
+		if source, err := fs.ReadFile(lib.options.Modules, stem+".lua"); err == nil {
+			return lib.state.LoadBundled(string(source), stem+".lua")
+		}
+	}
+	if base, ok := strings.CutSuffix(name, ".lua"); ok {
+		return nil, fmt.Errorf("module '%s' not found (did you mean require %q?)", name, base)
+	}
+	missing := fmt.Errorf("module '%s' not found: no file %s.lua", name, stem)
+	if near := spell.Nearest(name, lib.moduleNames(dirs)); near != "" {
+		return nil, fmt.Errorf("%w (did you mean %s?)", missing, near)
+	}
+	return nil, missing
+}
+
+// moduleNames lists the modules at the top of each folder, and all the bundled ones.
+func (lib *Library) moduleNames(dirs []string) []string {
+	var paths, names []string
+	for _, dir := range dirs {
+		paths = append(paths, lib.options.Files.List(dir)...)
+	}
+	if lib.options.Modules != nil {
+		for _, pattern := range []string{"*.lua", "*/*.lua"} {
+			bundled, _ := fs.Glob(lib.options.Modules, pattern) // the patterns are well formed
+			paths = append(paths, bundled...)
+		}
+	}
+	for _, path := range paths {
+		if stem, ok := strings.CutSuffix(path, ".lua"); ok {
+			names = append(names, strings.ReplaceAll(stem, "/", "."))
+		}
+	}
+	return names
 }

@@ -2,21 +2,26 @@ package stdlib
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
+	"strings"
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"simrepl/luabind/internal/number"
 	"simrepl/luabind/sandbox/files"
+	"simrepl/luabind/sandbox/internal/run"
 )
 
 // A stream is an open file or a standard stream.
 type stream struct {
-	all      *ioLibrary
+	lib      *Library
 	handle   *lua.LUserData // what scripts hold
 	reader   *bufio.Reader  // nil unless it can be read
 	writer   io.Writer      // nil unless it can be written
@@ -30,25 +35,25 @@ type stream struct {
 func (f *stream) TypeName() string { return "file" }
 
 // adopt completes a new stream.
-func (all *ioLibrary) adopt(f *stream) *stream {
-	f.all = all
-	f.handle = &lua.LUserData{Value: f, Env: all.state.Globals, Metatable: all.metatable}
+func (lib *Library) adopt(f *stream) *stream {
+	f.lib = lib
+	f.handle = &lua.LUserData{Value: f, Env: lib.state.Globals, Metatable: lib.fileMetatable}
 	return f
 }
 
 // openStream opens a file under the policy, with the flags of os.OpenFile.
-func (all *ioLibrary) openStream(path string, flag int) (*stream, error) {
-	if all.policy == nil {
+func (lib *Library) openStream(path string, flag int) (*stream, error) {
+	if lib.options.Files == nil {
 		return nil, fmt.Errorf("%s: %w", path, fs.ErrPermission)
 	}
-	if err := all.flushFiles(); err != nil {
+	if err := lib.flushFiles(); err != nil {
 		return nil, err
 	}
-	file, err := all.policy.OpenFile(path, flag)
+	file, err := lib.options.Files.OpenFile(path, flag)
 	if err != nil {
 		return nil, err
 	}
-	all.unclosed++
+	lib.unclosed++
 	info, err := file.Stat()
 	f := &stream{file: file, mayBlock: err != nil || !info.Mode().IsRegular()}
 	if flag&os.O_WRONLY == 0 {
@@ -57,16 +62,16 @@ func (all *ioLibrary) openStream(path string, flag int) (*stream, error) {
 	if flag != os.O_RDONLY {
 		f.writer = file
 	}
-	return all.adopt(f), nil
+	return lib.adopt(f), nil
 }
 
 // flushFiles writes out whatever is buffered for a file.
-func (all *ioLibrary) flushFiles() error {
-	if all.buffered == nil {
+func (lib *Library) flushFiles() error {
+	if lib.buffered == nil {
 		return nil
 	}
-	all.buffered = nil
-	return all.buffer.Flush()
+	lib.buffered = nil
+	return lib.buffer.Flush()
 }
 
 func (f *stream) close() error {
@@ -74,8 +79,8 @@ func (f *stream) close() error {
 		return errors.New("cannot close standard file")
 	}
 	f.closed = true
-	f.all.unclosed = max(0, f.all.unclosed-1)
-	return errors.Join(f.all.flushFiles(), f.file.Close())
+	f.lib.unclosed = max(0, f.lib.unclosed-1)
+	return errors.Join(f.lib.flushFiles(), f.file.Close())
 }
 
 func (f *stream) write(data []byte) error {
@@ -90,18 +95,18 @@ func (f *stream) write(data []byte) error {
 			return err
 		}
 	}
-	all := f.all
-	if all.buffered != f {
-		if err := all.flushFiles(); err != nil {
+	lib := f.lib
+	if lib.buffered != f {
+		if err := lib.flushFiles(); err != nil {
 			return err
 		}
-		if all.buffer == nil {
-			all.buffer = bufio.NewWriterSize(nil, 64<<10)
+		if lib.buffer == nil {
+			lib.buffer = bufio.NewWriterSize(nil, 64<<10)
 		}
-		all.buffer.Reset(f.writer)
-		all.buffered = f
+		lib.buffer.Reset(f.writer)
+		lib.buffered = f
 	}
-	_, err := all.buffer.Write(data)
+	_, err := lib.buffer.Write(data)
 	return err
 }
 
@@ -109,14 +114,14 @@ func (f *stream) flush() error {
 	if flusher, ok := f.writer.(interface{ Flush() error }); ok {
 		return flusher.Flush()
 	}
-	return f.all.flushFiles()
+	return f.lib.flushFiles()
 }
 
 func (f *stream) seek(offset int64, whence int) (int64, error) {
 	if f.file == nil || f.mayBlock {
 		return 0, errors.New("cannot seek in a pipe or standard stream")
 	}
-	if err := f.all.flushFiles(); err != nil {
+	if err := f.lib.flushFiles(); err != nil {
 		return 0, err
 	}
 	if f.reader == nil {
@@ -137,11 +142,11 @@ func (f *stream) peek() ([]byte, error) {
 	if f.reader == nil {
 		return nil, errors.New("the file is not open for reading")
 	}
-	if err := f.all.state.Meter.Spend(0); err != nil {
+	if err := f.lib.state.Meter.Spend(0); err != nil {
 		return nil, err
 	}
 	if f.file == nil { // show any prompt first
-		if err := f.all.stdout.flush(); err != nil {
+		if err := f.lib.stdout.flush(); err != nil {
 			return nil, err
 		}
 	}
@@ -155,7 +160,7 @@ func (f *stream) peek() ([]byte, error) {
 
 // refill reads more, but waits no longer than the run lasts.
 func (f *stream) refill() error {
-	if err := f.all.flushFiles(); err != nil {
+	if err := f.lib.flushFiles(); err != nil {
 		return err
 	}
 	read := func() error {
@@ -174,7 +179,7 @@ func (f *stream) refill() error {
 	case err := <-f.waiting:
 		f.waiting = nil
 		return err
-	case <-f.all.state.Meter.Stopped():
+	case <-f.lib.state.Meter.Stopped():
 	}
 	// A reader that heeds the meter itself is about to return, and its owner will want it back.
 	const grace = 50 * time.Millisecond
@@ -183,7 +188,7 @@ func (f *stream) refill() error {
 		f.waiting = nil
 	case <-time.After(grace):
 	}
-	return f.all.state.Meter.Err()
+	return f.lib.state.Meter.Err()
 }
 
 func (f *stream) Read(data []byte) (int, error) {
@@ -191,4 +196,136 @@ func (f *stream) Read(data []byte) (int, error) {
 		return 0, err
 	}
 	return f.reader.Read(data)
+}
+
+// read reads by the formats from argument first on, up to the first that fails.
+func read(L *lua.LState, f *stream, first int) int {
+	if L.GetTop() < first {
+		L.Push(lua.LString("*l"))
+	}
+	last := L.GetTop()
+	for n := first; n <= last; n++ {
+		value, err := readFormat(L, f, n)
+		if err != nil {
+			return pushStatus(L, err)
+		}
+		L.Push(value)
+		if value == lua.LNil {
+			break
+		}
+	}
+	return L.GetTop() - last
+}
+
+func readFormat(L *lua.LState, f *stream, n int) (lua.LValue, error) {
+	if L.Get(n).Type() == lua.LTNumber {
+		return f.readBytes(L, max(0, argInt(L, n)))
+	}
+	format, _ := run.AsString(L.Get(n))
+	switch {
+	case strings.HasPrefix(format, "*l"):
+		return f.readLine(L)
+	case strings.HasPrefix(format, "*n"):
+		return f.readNumber(L)
+	case strings.HasPrefix(format, "*a"):
+		value, err := f.readBytes(L, math.MaxInt)
+		if value == lua.LNil {
+			value = lua.LString("")
+		}
+		return value, err
+	}
+	badArgument(L, n, `invalid format; choose from "*l", "*n", "*a" or a count`)
+	return nil, nil
+}
+
+// lines pushes an iterator over the lines of f.
+func lines(L *lua.LState, f *stream, closeAtEnd bool) int {
+	return run.Push(L, L.NewFunction(func(L *lua.LState) int {
+		if f.closed {
+			run.Fail(L, "file is already closed")
+		}
+		line, err := f.readLine(L)
+		if line == lua.LNil && closeAtEnd {
+			err = f.close()
+		}
+		if err != nil {
+			run.Raise(L, err)
+		}
+		if line == lua.LNil {
+			return 0
+		}
+		return run.Push(L, line)
+	}))
+}
+
+// collect reads as long as take, given the bytes that come next, consumes some
+// and asks for more. It returns lua.LNil if the file had already ended.
+func (f *stream) collect(L *lua.LState, take func(next []byte) (n int, more bool)) (lua.LValue, error) {
+	out := run.NewBuffer(L, 0)
+	for {
+		next, err := f.peek()
+		switch {
+		case errors.Is(err, io.EOF) && len(out.Bytes) > 0:
+			return out.Finish(), nil
+		case errors.Is(err, io.EOF):
+			return lua.LNil, nil
+		case err != nil:
+			return nil, err
+		}
+		n, more := take(next)
+		out.AddBytes(next[:n])
+		if _, err := f.reader.Discard(n); err != nil {
+			return nil, err
+		}
+		if !more {
+			return out.Finish(), nil
+		}
+	}
+}
+
+func (f *stream) readBytes(L *lua.LState, count int) (lua.LValue, error) {
+	return f.collect(L, func(next []byte) (int, bool) {
+		n := min(count, len(next))
+		count -= n
+		return n, count > 0
+	})
+}
+
+// readLine drops the end of the line, whether that is "\n" or "\r\n".
+func (f *stream) readLine(L *lua.LState) (lua.LValue, error) {
+	value, err := f.collect(L, func(next []byte) (int, bool) {
+		if i := bytes.IndexByte(next, '\n'); i >= 0 {
+			return i + 1, false
+		}
+		return len(next), true
+	})
+	if text, ok := value.(lua.LString); ok {
+		if line, ended := strings.CutSuffix(string(text), "\n"); ended {
+			return lua.LString(strings.TrimSuffix(line, "\r")), nil
+		}
+	}
+	return value, err
+}
+
+func (f *stream) readNumber(L *lua.LState) (lua.LValue, error) {
+	const longest = 400
+	var word []byte
+	_, err := f.collect(L, func(next []byte) (int, bool) {
+		for i, c := range next {
+			if len(word) == 0 && (c == ' ' || '\t' <= c && c <= '\r') {
+				continue
+			}
+			// Take a byte if some number starts that way.
+			_, startsNumber := number.Parse(string(word) + string(c) + "0")
+			if !startsNumber || c <= ' ' || len(word) == longest {
+				return i, false
+			}
+			word = append(word, c)
+		}
+		return len(next), true
+	})
+	if x, ok := number.Parse(string(word)); ok && err == nil {
+		return lua.LNumber(x), nil
+	}
+	return lua.LNil, err
 }

@@ -7,9 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"simrepl/luabind/internal/vm"
 	"simrepl/luabind/sandbox/internal/run"
-	"simrepl/luabind/sandbox/internal/stdlib/printf"
 )
 
 func (lib *Library) openString() {
@@ -114,72 +112,4 @@ func stringRep(L *lua.LState) int {
 		out.AddBytes(out.Bytes[:min(len(out.Bytes), size-len(out.Bytes))])
 	}
 	return run.Push(L, out.Finish())
-}
-
-func stringFormat(L *lua.LState) int {
-	format := argString(L, 1)
-	out := run.NewBuffer(L, len(format))
-	n := 1 // the last argument used
-	for {
-		literal, rest, found := strings.Cut(format, "%")
-		out.Add(literal)
-		if !found {
-			return run.Push(L, out.Finish())
-		}
-		vm.Spend(L, 1)
-		if strings.HasPrefix(rest, "%") {
-			out.Add("%")
-			format = rest[1:]
-		} else {
-			n++
-			format = addConversion(&out, rest, n)
-		}
-	}
-}
-
-// addConversion adds argument n under the conversion that format starts with, and returns the rest of format.
-func addConversion(out *run.Buffer, format string, n int) string {
-	const longestField = 512
-	L := out.L
-	if n > L.GetTop() {
-		badArgument(L, n, "no value")
-	}
-	spec, rest, err := printf.ParseSpec(format)
-	if err != nil {
-		run.Fail(L, "%v", err)
-	}
-	switch spec.Verb {
-	case 'c', 'd', 'i', 'o', 'u', 'x', 'X', 'e', 'E', 'f', 'g', 'G':
-		out.Grow(longestField)
-		out.Bytes = spec.AppendNumber(out.Bytes, argNumber(L, n))
-	case 's':
-		text := argString(L, n)
-		out.Grow(len(text) + longestField)
-		out.Bytes = spec.AppendString(out.Bytes, text)
-	case 'q':
-		addQuoted(out, argString(L, n))
-	default:
-		run.Fail(L, "invalid option '%%%s' to 'format'", strings.Trim(string([]byte{spec.Verb}), "\x00"))
-	}
-	return rest
-}
-
-// addQuoted is lua5.1's %q, which unlike syntax.Quote leaves most control characters as they are.
-func addQuoted(out *run.Buffer, text string) {
-	out.Add(`"`)
-	for i := range len(text) {
-		vm.Spend(out.L, 1)
-		switch text[i] {
-		case '"', '\\', '\n':
-			out.Add(`\`)
-			out.Add(text[i : i+1])
-		case '\r':
-			out.Add(`\r`)
-		case 0:
-			out.Add(`\000`)
-		default:
-			out.Add(text[i : i+1])
-		}
-	}
-	out.Add(`"`)
 }

@@ -1,4 +1,6 @@
-package pattern
+package stdlib
+
+import "strings"
 
 // inClass reports whether c matches the escape %class.
 func inClass(c, class byte) bool {
@@ -77,28 +79,24 @@ func accepts(item string, c byte) bool {
 	}
 }
 
-// itemLength returns the length of the item that pattern starts with, or a fault.
-func itemLength(pattern string) (n int, fault string) {
+// cutItem splits off the item that pattern starts with.
+func (m *matcher) cutItem(pattern string) (item, rest string) {
 	switch pattern[0] {
 	case '%':
 		if len(pattern) < 2 {
-			return 0, "malformed pattern (ends with '%')"
+			m.fail("malformed pattern (ends with '%')")
 		}
-		return 2, ""
+		return pattern[:2], pattern[2:]
 	case '[':
-		first := 1
-		if len(pattern) > 1 && pattern[1] == '^' {
-			first = 2
-		}
+		first := len(pattern) - len(strings.TrimPrefix(pattern[1:], "^"))
 		for i := first; i < len(pattern); i++ {
 			if pattern[i] == '%' {
 				i++
 			} else if pattern[i] == ']' && i > first {
-				return i + 1, ""
+				return pattern[:i+1], pattern[i+1:]
 			}
 		}
-		return 0, "malformed pattern (missing ']')"
-	default:
-		return 1, ""
+		m.fail("malformed pattern (missing ']')")
 	}
+	return pattern[:1], pattern[1:]
 }

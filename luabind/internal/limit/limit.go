@@ -1,6 +1,23 @@
+// Package limit counts the time, instructions and memory of a run, and stops
+// it when one runs out or the user interrupts.
 package limit
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// DefaultMemory is the cap on live memory when Limits gives none.
+const DefaultMemory = 1 << 30
+
+// Limits bounds a run. A zero Timeout or MaxInstructions means no limit, and a
+// zero MaxMemory means DefaultMemory.
+type Limits struct {
+	Timeout         time.Duration
+	MaxInstructions int64
+	MaxMemory       int64 // live bytes in the whole process
+}
 
 // A Reason says why a run was stopped.
 type Reason int
@@ -12,6 +29,9 @@ const (
 	OutOfInstructions
 	OutOfMemory
 )
+
+// ErrAllowance is the error of work that used up what Meter.Within allowed it.
+var ErrAllowance = errors.New("it ran for too long")
 
 // A Stop is the error of a run that was interrupted or passed a limit.
 type Stop struct {
