@@ -28,7 +28,7 @@ func wholeStatement(source string) statement {
 // may return stays joined to all that follow it.
 func split(source string) (statements []statement) {
 	tokens := syntax.Tokens(source)
-	chunk, err := compile.Parse(source, compile.Entry)
+	chunk, err := compile.Parse(&compile.Source{Text: source}, compile.Entry)
 	if err != nil {
 		s := cut(source, tokens)
 		s.isValues = true

@@ -53,13 +53,13 @@ func FuzzSplit(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		pieces := split(source)
-		whole, err := compile.Parse(&compile.Source{Text: source}, compile.Script, &compile.Helpers{})
+		whole, err := compile.Parse(&compile.Source{Text: source}, compile.Script)
 		if err != nil {
 			return
 		}
 		count := 0
 		for _, piece := range pieces {
-			chunk, err := compile.Parse(&compile.Source{Text: piece.text}, compile.Script, &compile.Helpers{})
+			chunk, err := compile.Parse(&compile.Source{Text: piece.text}, compile.Script)
 			if err != nil || len(chunk.Stmts) != 1 && !piece.returns {
 				t.Fatalf("%q is not one statement: %v", piece.text, err)
 			}

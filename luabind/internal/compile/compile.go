@@ -35,10 +35,11 @@ type Helpers struct {
 	Fill   *lua.LFunction // (t, n, ...) stores ... after t[n], and returns t
 }
 
-// A Source is the text of a chunk, and what error messages need to know of it.
+// A Source is a chunk to compile, and what error messages need to know of it.
 type Source struct {
 	Name, Text string
-	Bundled    bool // part of the program, and not the user's code
+	Bundled    bool    // part of the program, and not the user's code
+	Helpers    Helpers // needed only to run it
 
 	// Parse and Compile fill in the rest.
 	Variables []*Variable // in order of declaration

@@ -36,17 +36,21 @@ type Chunk struct {
 	Stmts     []ast.Stmt
 	Functions int // how many function bodies it has
 
+	// Starts holds the offset of each top-level statement, up to the first that may return.
+	Starts  []int
+	Returns bool // there is one that may
+
 	source    *Source
 	constants map[int]lua.LValue // by site
 }
 
 // Parse parses source. The error is a *syntax.Error.
-func Parse(source *Source, mode Mode, helpers *Helpers) (_ *Chunk, err error) {
+func Parse(source *Source, mode Mode) (_ *Chunk, err error) {
 	defer catch(&err)
 	source.sites = []Site{{}} // for nodes that have no line
 	p := &parser{
 		Chunk:   &Chunk{source: source, constants: map[int]lua.LValue{}},
-		scanner: syntax.NewScanner(source.Text), mode: mode, helpers: helpers, function: &scope{vararg: true},
+		scanner: syntax.NewScanner(source.Text), mode: mode, function: &scope{vararg: true},
 		uses: map[*ast.IdentExpr]use{}, loops: map[ast.Stmt]*loop{},
 	}
 	p.next()
@@ -86,7 +90,6 @@ type parser struct {
 	scanner         syntax.Scanner
 	token, previous syntax.Token
 	mode            Mode
-	helpers         *Helpers
 	function        *scope
 	nesting         int
 	chain           int // the most links on one path down the statement or expression so far

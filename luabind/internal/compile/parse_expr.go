@@ -59,7 +59,7 @@ func (p *parser) binary(lhs ast.Expr) ast.Expr {
 		p.marked(e)
 		return foldLogical(e)
 	case "%":
-		return p.callHelper(p.helpers.Modulo, lhs, rhs)
+		return p.callHelper(p.source.Helpers.Modulo, lhs, rhs)
 	case "^":
 		return p.callPower(lhs, rhs)
 	case "+", "-", "*", "/":
@@ -79,7 +79,7 @@ func (p *parser) concatenation(first ast.Expr) ast.Expr {
 		p.nesting++
 	}
 	p.nesting -= len(operands) - 1
-	return p.callHelper(p.helpers.Concat, operands...)
+	return p.callHelper(p.source.Helpers.Concat, operands...)
 }
 
 func (p *parser) operand() ast.Expr {
@@ -105,7 +105,7 @@ func (p *parser) operand() ast.Expr {
 		operand := p.exprAbove(unaryPriority)
 		return p.marked(&ast.UnaryMinusOpExpr{Expr: operand}, operand)
 	case p.accept("#"):
-		return p.callHelper(p.helpers.Length, p.exprAbove(unaryPriority))
+		return p.callHelper(p.source.Helpers.Length, p.exprAbove(unaryPriority))
 	case p.accept("function"):
 		return p.functionBody(first, nil)
 	case first.Kind == "{":

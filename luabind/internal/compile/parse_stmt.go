@@ -26,6 +26,9 @@ func (p *parser) statements() []ast.Stmt {
 	for !p.atBlockEnd() {
 		first := p.token
 		p.statement = first
+		if p.nesting == 1 && !p.Returns {
+			p.Starts = append(p.Starts, first.Start)
+		}
 		before := p.function.nodes
 		outer := p.beginChain()
 		stmt := p.stmt()
@@ -75,6 +78,9 @@ func (p *parser) stmt() ast.Stmt {
 	case p.accept("local"):
 		return p.localStmt()
 	case p.accept("return"):
+		if p.function.outer == nil {
+			p.Returns = true
+		}
 		return p.returnValues()
 	case p.accept("break"):
 		if p.function.loop == nil {

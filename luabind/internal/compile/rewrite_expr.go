@@ -72,7 +72,7 @@ func (p *parser) callPower(lhs, rhs ast.Expr) ast.Expr {
 	case baseKnown && exponentKnown:
 		return p.constant(lua.LNumber(number.Pow(x, y)), rhs)
 	default:
-		return p.callHelper(p.helpers.Power, lhs, rhs)
+		return p.callHelper(p.source.Helpers.Power, lhs, rhs)
 	}
 }
 
@@ -187,7 +187,7 @@ func (p *parser) numberLateItems(e *ast.TableExpr) ast.Expr {
 		return e
 	}
 	args := []ast.Expr{e, p.constant(lua.LNumber(items), e), last.Value}
-	return at(e.Line(), &ast.FuncCallExpr{Func: p.constant(p.helpers.Fill, e), Args: args})
+	return at(e.Line(), &ast.FuncCallExpr{Func: p.constant(p.source.Helpers.Fill, e), Args: args})
 }
 
 // isOpenItem reports whether field, if it comes last, gives any number of items.

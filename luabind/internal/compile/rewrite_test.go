@@ -22,7 +22,7 @@ func TestSoundCodeIsLeftAlone(t *testing.T) {
 		"while a.x < 5 do a = {1, 2, x = a} end",
 	} {
 		source := "return function(a) " + body + " end"
-		chunk, err := compile.Parse(&compile.Source{Text: source}, compile.Script, &compile.Helpers{})
+		chunk, err := compile.Parse(&compile.Source{Text: source}, compile.Script)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -64,6 +64,7 @@ func tellsMore(a, b error) bool {
 func tooLarge(name string) error { return fmt.Errorf("%s: Lua source is limited to 4 MiB", name) }
 
 func (s *State) load(source *compile.Source, mode compile.Mode) (*lua.LFunction, error) {
+	source.Helpers = s.helpers
 	proto, err := s.compile(source, mode)
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
 		e := AsError(fmt.Errorf("%s:%w", source.Name, fault))
@@ -92,7 +93,7 @@ func (s *State) compile(source *compile.Source, mode compile.Mode) (*lua.Functio
 	if err := s.Meter.Reserve(size * bytesPerSourceByte); err != nil {
 		return nil, err
 	}
-	chunk, err := stoppable(s, size, func() (*compile.Chunk, error) { return compile.Parse(source, mode, &s.helpers) })
+	chunk, err := stoppable(s, size, func() (*compile.Chunk, error) { return compile.Parse(source, mode) })
 	if err != nil {
 		return nil, err
 	}
