@@ -56,7 +56,7 @@ func (p *parser) binary(lhs ast.Expr) ast.Expr {
 	switch operator {
 	case "and", "or":
 		e := &ast.LogicalOpExpr{Operator: operator, Lhs: lhs, Rhs: rhs}
-		p.marked(e)
+		p.mark(e, p.previous.Line)
 		return foldLogical(e)
 	case "%":
 		return p.callHelper(p.source.Helpers.Modulo, lhs, rhs)

@@ -46,7 +46,7 @@ func (p *parser) stringLiteral(text string) ast.Expr {
 //	return {1, 2, 3, ..., 200000}
 func (p *parser) poolLiteral(e ast.Expr, value lua.LValue) ast.Expr {
 	const fitInOperand = 256
-	p.marked(e)
+	p.mark(e, p.previous.Line)
 	f := p.function
 	if f.literals == nil {
 		f.literals = map[lua.LValue]bool{}
