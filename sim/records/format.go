@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"simrepl/sim/geom"
 	"simrepl/sim/param"
@@ -78,17 +79,6 @@ func (f *Format) column(i int) *Column {
 	return &anyCoordinate
 }
 
-func (f *Format) fieldLabel(i int) string {
-	coordinate := i - len(f.Columns)
-	switch {
-	case coordinate < 0:
-		return fmt.Sprintf("field %d (%s)", i+1, f.Columns[i].Name)
-	case f.Point == "":
-		return fmt.Sprintf("field %d", i+1)
-	}
-	return fmt.Sprintf("field %d (%c of %s %d)", i+1, "xy"[coordinate%2], f.Point, coordinate/2+1)
-}
-
 // layout spells the format as the handouts do: "name|dx|dy|x1|y1|...".
 func (f *Format) layout() string {
 	var names []string
@@ -103,19 +93,15 @@ func (f *Format) layout() string {
 
 // fewestNumbers returns how many numbers every record has.
 func (f *Format) fewestNumbers() int {
-	n := 2 * f.MinPoints
-	for _, column := range f.Columns {
-		if column.IsNumber() {
-			n++
-		}
-	}
-	return n
+	return 2*f.MinPoints + count(f.Columns, func(c Column) bool { return c.IsNumber() })
 }
 
 // checkCoordinates returns an error unless n numbers may follow the columns.
 func (f *Format) checkCoordinates(n int) error {
 	points := n / 2
 	switch {
+	case n < 0:
+		return errors.New("too few fields")
 	case n > 0 && f.Point == "":
 		return fmt.Errorf("got %s, want none", words.Count(points, "point"))
 	case n%2 != 0:
@@ -131,4 +117,70 @@ func (f *Format) checkCoordinates(n int) error {
 
 func (f *Format) tooManyError() error {
 	return fmt.Errorf("more %s than the limit of %s", f.Name, words.Grouped(MaxRecords))
+}
+
+// An Error is a refusal and its place: "birds.txt:3: field 4 (radius): ...".
+// The parts of the place that are empty or zero are left out.
+type Error struct {
+	File  string
+	Line  int
+	Field string // such as "field 4 (radius)"
+	Err   error
+}
+
+func (e *Error) Error() string {
+	place := ""
+	switch {
+	case e.File != "" && e.Line > 0:
+		place = fmt.Sprintf("%s:%d: ", e.File, e.Line)
+	case e.File != "":
+		place = e.File + ": "
+	case e.Line > 0:
+		place = fmt.Sprintf("line %d: ", e.Line)
+	}
+	if e.Field != "" {
+		place += e.Field + ": "
+	}
+	return place + e.Err.Error()
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Err }
+
+// FieldError returns an [*Error] that blames err on a column, counted from 0.
+// Indexes past the columns stand for the coordinates of the points.
+func (f *Format) FieldError(column int, err error) error {
+	return &Error{Field: f.fieldLabel(column), Err: err}
+}
+
+func (f *Format) fieldLabel(i int) string {
+	label := fmt.Sprintf("field %d", i+1)
+	if coordinate := i - len(f.Columns); coordinate < 0 {
+		label += " (" + f.Columns[i].Name + ")"
+	} else if f.Point != "" {
+		label += fmt.Sprintf(" (%c of %s %d)", "xy"[coordinate%2], f.Point, coordinate/2+1)
+	}
+	return label
+}
+
+// locate returns err as a new *Error on the given line, unless it has a line
+// already. An error about another file stays whole, as the cause.
+func locate(err error, line int) *Error {
+	located := Error{Err: err}
+	if e, ok := err.(*Error); ok && e.File == "" { //nolint:errorlint // A wrapper's own text must be kept.
+		located = *e
+	}
+	if located.Line == 0 {
+		located.Line = line
+	}
+	return &located
+}
+
+// excerpt quotes the start of text, with control characters made visible.
+func excerpt(text []byte) string {
+	const longest = 40
+	if utf8.RuneCount(text) > longest {
+		return fmt.Sprintf("%.*q...", longest, text)
+	}
+	return fmt.Sprintf("%q", text)
 }

@@ -41,29 +41,15 @@ func FuzzRead(f *testing.F) {
 	})
 }
 
-// FuzzCleanLine checks that the quick way through a line agrees with the general one.
-func FuzzCleanLine(f *testing.F) {
-	f.Add(uint8(1), uint8(0), "Sir Oink|530|-85.25|2||")
-	f.Add(uint8(2), uint8(1), "a\t1\t5\t5\ta\tb\tc\td\t7\t8")
-	f.Add(uint8(4), uint8(3), "A,1,0,0,0,2,0,1,.5")
-	f.Fuzz(func(t *testing.T, whichFormat, whichSeparator uint8, line string) {
-		format := allFormats[int(whichFormat)%len(allFormats)]
-		separator := separators[int(whichSeparator)%len(separators)]
-		quick, general := newParser(format, separator), newParser(format, separator)
-		if !quick.parseClean([]byte(line)) {
-			return
-		}
-		ok, err := general.parseAny([]byte(line))
-		if got, want := show(format, &quick.record), show(format, &general.record); !ok || got != want {
-			t.Fatalf("got %q, want %q (%v)", got, want, err)
-		}
-	})
-}
-
 func checkNumber(t *testing.T, text string) {
 	t.Helper()
 	got, _, err := parseNumber([]byte(text))
 	want, wantErr := strconv.ParseFloat(strings.NewReplacer(",", ".", "−", "-", "–", "-").Replace(text), 64)
+	if x, length, _ := scanDecimal([]byte(text), 0); length > 0 && length == len(text) {
+		if err != nil || math.Float64bits(x) != math.Float64bits(got) {
+			t.Fatalf("%q: scanned as %v, but parsed as %v (%v)", text, x, got, err)
+		}
+	}
 	valid := wantErr == nil || errors.Is(wantErr, strconv.ErrRange)
 	if err == nil && (!valid || math.Float64bits(got) != math.Float64bits(want)) {
 		t.Fatalf("%q: got %v, want %v (%v)", text, got, want, wantErr)

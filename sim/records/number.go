@@ -10,10 +10,11 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"simrepl/sim/param"
 )
+
+const signs = "+-−–"
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
@@ -25,32 +26,27 @@ const (
 	groupLikeDot                      // 1.250, which is 1250 to a writer of decimal commas
 )
 
-// scanDecimal reads a number of the form -123.456 at text[start], and returns its end: start if there is none.
+// scanDecimal reads a number of the form -123.456 at text[start], and returns its
+// end: start if there is none, or if it has over 15 digits. So x is always in range.
 func scanDecimal(text []byte, start int) (x float64, end int, how spelling) {
 	first := start
 	if uint(first) < uint(len(text)) && text[first] == '-' {
 		first++
 	}
 	mantissa, end := scanDigits(0, text, first)
-	whole, decimals := end-first, 0
+	digits := end - first
+	x = float64(mantissa)
 	if uint(end) < uint(len(text)) && text[end] == '.' {
-		point := end
-		mantissa, end = scanDigits(mantissa, text, point+1)
-		decimals = end - point - 1
-		if decimals == 3 && whole <= 3 && text[first] > '0' {
+		mantissa, end = scanDigits(mantissa, text, end+1)
+		decimals := end - first - digits - 1
+		if decimals == 3 && digits <= 3 && text[first] > '0' {
 			how = groupLikeDot
 		}
+		digits += decimals
+		x = float64(mantissa) / powersOfTen[min(decimals, 15)] // Both are exact, so the quotient is correctly rounded.
 	}
-	switch digits := whole + decimals; {
-	case digits == 0:
+	if digits == 0 || digits > 15 {
 		return 0, start, 0
-	case digits >= len(powersOfTen):
-		x, _ = strconv.ParseFloat(string(text[first:end]), 64) // It can only overflow, to infinity.
-	case decimals == 0:
-		x = float64(mantissa)
-	default:
-		// Both operands are exact, so the quotient is correctly rounded.
-		x = float64(mantissa) / powersOfTen[decimals]
 	}
 	if first > start {
 		x = -x
@@ -66,39 +62,30 @@ func scanDigits(n int64, text []byte, i int) (int64, int) {
 	return n, i
 }
 
-// isSign also takes the minus sign and the dash that word processors make of a hyphen.
-func isSign(c rune) bool { return c == '+' || c == '-' || c == '\u2212' || c == '\u2013' }
-
-// parseNumber reads a whole field as a number. One too large for a float64 is infinite.
+// parseNumber reads a whole field as a number in any accepted form. One too large for a float64 is infinite.
 func parseNumber(text []byte) (float64, spelling, error) {
-	if x, length, how := scanDecimal(text, 0); length == len(text) && length > 0 {
-		return x, how, nil
-	}
-	plain := append(make([]byte, 0, 32), text...)
-	if sign, size := utf8.DecodeRune(plain); sign == '+' {
-		plain = plain[size:]
-	} else if isSign(sign) {
-		plain = plain[size-1:]
-		plain[0] = '-'
-	}
-	comma := bytes.IndexByte(plain, ',')
-	if comma >= 0 {
-		plain[comma] = '.'
-	}
-	x, length, how := scanDecimal(plain, 0)
-	if length == 0 || bytes.HasPrefix(text, []byte("+-")) {
-		return 0, 0, notNumberError(text)
-	}
-	if exponent := plain[length:]; len(exponent) > 0 {
-		var err error
-		x, err = strconv.ParseFloat(string(plain), 64)
-		if errors.Is(err, strconv.ErrSyntax) || bytes.ContainsAny(exponent, "xX_") { // Go also takes 0x1p4 and 1_0.
+	plain := make([]byte, 0, 32)
+	for _, c := range string(text) {
+		switch {
+		case c == ',':
+			c = '.'
+		case c == '−' || c == '–': // what word processors make of a hyphen
+			c = '-'
+		case !strings.ContainsRune("0123456789+-.eE", c): // Go would also take 0x1p4, 1_0 and inf.
 			return 0, 0, notNumberError(text)
 		}
+		plain = append(plain, byte(c))
+	}
+	x, err := strconv.ParseFloat(string(plain), 64)
+	if errors.Is(err, strconv.ErrSyntax) {
+		return 0, 0, notNumberError(text)
+	}
+	_, _, how := scanDecimal(bytes.TrimPrefix(plain, []byte("+")), 0)
+	if bytes.ContainsAny(plain, "eE") {
 		how = 0
 	}
 	switch {
-	case comma < 0:
+	case bytes.IndexByte(text, ',') < 0:
 		return x, how, nil
 	case how == groupLikeDot:
 		return 0, 0, ambiguityError(text, ",", "")
@@ -134,14 +121,14 @@ func notNumberError(text []byte) error {
 }
 
 func isNonFinite(text []byte) bool {
-	word := strings.ToLower(strings.TrimLeftFunc(string(text), isSign))
+	word := strings.ToLower(strings.TrimLeft(string(text), signs))
 	return slices.Contains([]string{"nan", "inf", "infinity", "∞"}, word)
 }
 
 // isGrouped reports whether text is like 1,000.5, 1 000 or 1'000.
 func isGrouped(text []byte) bool {
 	isMark := func(c rune) bool { return isSpace(c) || strings.ContainsRune(",.'’_", c) }
-	groups := bytes.FieldsFunc(bytes.TrimLeftFunc(text, isSign), isMark)
+	groups := bytes.FieldsFunc(bytes.TrimLeft(text, signs), isMark)
 	onlyDigits := len(bytes.TrimLeft(bytes.Join(groups, nil), "0123456789")) == 0
 	return onlyDigits && len(groups) > 1 && len(groups[0]) <= 3 && len(groups[1]) == 3
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"simrepl/sim/decimal"
 	"simrepl/sim/param"
@@ -39,7 +38,11 @@ func Write(w io.Writer, format *Format, n int, fill func(i int, r *Record)) erro
 		var err error
 		text, err = format.appendRecord(text, &record)
 		if err != nil {
-			return fmt.Errorf("%s of the %s: %w", recordLabel(i, &record), format.Name, err)
+			label := fmt.Sprintf("record %d", i+1)
+			if name := record.Texts[0]; name != "" {
+				label += " (" + excerpt([]byte(name)) + ")"
+			}
+			return fmt.Errorf("%s of the %s: %w", label, format.Name, err)
 		}
 		if len(text) > maxFileBytes {
 			return errFileSize
@@ -47,13 +50,6 @@ func Write(w io.Writer, format *Format, n int, fill func(i int, r *Record)) erro
 	}
 	_, err := w.Write(text)
 	return err
-}
-
-func recordLabel(i int, r *Record) string {
-	if r.Texts[0] == "" {
-		return fmt.Sprintf("record %d", i+1)
-	}
-	return fmt.Sprintf("record %d (%s)", i+1, excerpt([]byte(r.Texts[0])))
 }
 
 func (f *Format) appendRecord(text []byte, r *Record) ([]byte, error) {
@@ -96,9 +92,7 @@ func appendNumber(text []byte, x float64, column *Column) ([]byte, error) {
 
 // appendName puts quotes around a name that would not read back without them.
 func appendName(text []byte, name string) []byte {
-	first, _ := utf8.DecodeRuneInString(name)
-	last, _ := utf8.DecodeLastRuneInString(name)
-	if first == '#' || isSpace(first) || isSpace(last) || isTotalName(name) ||
+	if strings.HasPrefix(name, "#") || strings.TrimFunc(name, isSpace) != name || isTotalName(name) ||
 		strings.ContainsAny(name, `|"`) || strings.Contains(name, noBreakSpace) {
 		name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 	}
