@@ -1,5 +1,7 @@
 package geom
 
+import "math/bits"
+
 // An arc is a run of a polygon's edges, from vertex from to vertex to, where
 // the vertex after the last is the first. Halving the outline again and again
 // gives a tree of arcs whose boxes let a test skip most of a large polygon.
@@ -22,24 +24,22 @@ func (a arc) halves() (first, second arc) {
 	return arc{node: 2 * a.node, from: a.from, to: middle}, arc{node: 2*a.node + 1, from: middle, to: a.to}
 }
 
-// measureArcs returns the bounds of each of p's arcs, by node.
-func (p *Polygon) measureArcs() []Box {
-	nodes := 2
-	for edges := len(p.vertices); edges > arcEdges; edges = (edges + 1) / 2 {
-		nodes *= 2
+// An arcTree holds the bounds of each arc of a polygon, by node.
+type arcTree struct{ bounds []Box }
+
+func newArcTree(vertices []Point) *arcTree {
+	depth := bits.Len(uint(len(vertices)-1) / arcEdges)
+	t := &arcTree{bounds: make([]Box, 2<<depth)}
+	t.measure(arc{node: 1, to: len(vertices)}, vertices)
+	return t
+}
+
+func (t *arcTree) measure(a arc, vertices []Point) Box {
+	if a.edges() <= arcEdges {
+		t.bounds[a.node] = Bounds(vertices[a.from:a.to]...).Union(Bounds(vertices[a.to%len(vertices)]))
+	} else {
+		first, second := a.halves()
+		t.bounds[a.node] = t.measure(first, vertices).Union(t.measure(second, vertices))
 	}
-	boxes := make([]Box, nodes)
-	var measure func(a arc) Box
-	measure = func(a arc) Box {
-		if a.edges() <= arcEdges {
-			end := p.vertices[a.to%len(p.vertices)]
-			boxes[a.node] = boundsOf(p.vertices[a.from:a.to]).Union(boxAt(end))
-		} else {
-			first, second := a.halves()
-			boxes[a.node] = measure(first).Union(measure(second))
-		}
-		return boxes[a.node]
-	}
-	measure(p.outline())
-	return boxes
+	return t.bounds[a.node]
 }

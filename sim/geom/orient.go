@@ -23,28 +23,6 @@ func orient(a, b, c Point) int {
 	if turn := left - right; math.Abs(turn) > maxError {
 		return 2*bit(turn > 0) - 1
 	}
-	return orientClose(a, b, c)
-}
-
-// orientClose is orient for points that are on one line, or nearly.
-func orientClose(a, b, c Point) int {
-	ux, uxRest := twoSum(b.X, -a.X)
-	uy, uyRest := twoSum(b.Y, -a.Y)
-	vx, vxRest := twoSum(c.X, -a.X)
-	vy, vyRest := twoSum(c.Y, -a.Y)
-	if ux == 0 || uy == 0 || vx == 0 || vy == 0 || b == c {
-		return cmp.Compare(sign(ux)*sign(vy), sign(uy)*sign(vx))
-	}
-	if uxRest == 0 && uyRest == 0 && vxRest == 0 && vyRest == 0 {
-		left, leftRest := twoProduct(ux, vy)
-		right, rightRest := twoProduct(uy, vx)
-		if left != right {
-			return cmp.Compare(left, right)
-		}
-		if math.Abs(left) >= minProduct {
-			return cmp.Compare(leftRest, rightRest)
-		}
-	}
 	return orientExpanded(a, b, c)
 }
 
@@ -60,17 +38,17 @@ func orientExpanded(a, b, c Point) int {
 		if term.u == 0 || term.v == 0 {
 			continue
 		}
-		product, rest := twoProduct(term.u, term.v)
+		product := float64(term.u * term.v)
 		if size := math.Abs(product); !(minProduct <= size && size <= 0x1p1000) {
 			return orientRational(a, b, c)
 		}
-		sum = addExactly(sum, rest)
+		sum = addExactly(sum, math.FMA(term.u, term.v, -product)) // what the rounding left out
 		sum = addExactly(sum, product)
 	}
 	if len(sum) == 0 {
 		return 0
 	}
-	return sign(sum[len(sum)-1])
+	return cmp.Compare(sum[len(sum)-1], 0)
 }
 
 // orientRational is the last resort, for products that no float can hold.
@@ -90,29 +68,15 @@ func orientRational(a, b, c Point) int {
 func addExactly(sum []float64, v float64) []float64 {
 	out := sum[:0]
 	for _, term := range sum {
-		var rest float64
-		v, rest = twoSum(v, term)
-		if rest != 0 {
-			out = append(out, rest)
+		rounded := v + term
+		fromTerm := rounded - v
+		if lost := (v - (rounded - fromTerm)) + (term - fromTerm); lost != 0 {
+			out = append(out, lost)
 		}
+		v = rounded
 	}
 	if v != 0 {
 		out = append(out, v)
 	}
 	return out
 }
-
-// twoSum returns a+b rounded, and what the rounding left out.
-func twoSum(a, b float64) (sum, rest float64) {
-	sum = a + b
-	fromB := sum - a
-	return sum, (a - (sum - fromB)) + (b - fromB)
-}
-
-// twoProduct returns a*b rounded, and what the rounding left out.
-func twoProduct(a, b float64) (product, rest float64) {
-	product = float64(a * b)
-	return product, math.FMA(a, b, -product)
-}
-
-func sign(v float64) int { return bit(v > 0) - bit(v < 0) }

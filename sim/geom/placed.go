@@ -59,7 +59,7 @@ func (p Placed) arcBounds(a arc) Box {
 	if p.Shape.large == nil {
 		return p.Bounds()
 	}
-	return p.Shape.large.arcs[a.node].Moved(p.Offset)
+	return p.Shape.large.bounds[a.node].Moved(p.Offset)
 }
 
 // vertexIn is VertexIn for the vertices of arc a.
@@ -110,15 +110,12 @@ func (p Placed) enters(a arc, box Box) bool {
 		if (s.X < t.X) == (s.Y < t.Y) {
 			u.Y, v.Y = v.Y, u.Y
 		}
-		if between(s, t).Touches(box) && orient(s, t, u)*orient(s, t, v) <= 0 {
+		if Bounds(s, t).Touches(box) && orient(s, t, u)*orient(s, t, v) <= 0 {
 			return true
 		}
 	}
 	return false
 }
-
-// between returns the box with opposite corners s and t.
-func between(s, t Point) Box { return boxAt(s).Union(boxAt(t)) }
 
 // A parity tells how often the ray going right from a point crosses some edges.
 type parity int
@@ -193,13 +190,13 @@ func (p Placed) meets(a arc, q Placed, b arc) bool {
 	}
 	for i := a.from; i < a.to; i++ {
 		s, t := p.vertex(i), p.vertex(i+1)
-		edge := between(s, t)
+		edge := Bounds(s, t)
 		if !edge.Touches(target) {
 			continue
 		}
 		for j := b.from; j < b.to; j++ {
 			u, v := q.vertex(j), q.vertex(j+1)
-			if edge.Touches(between(u, v)) &&
+			if edge.Touches(Bounds(u, v)) &&
 				orient(s, t, u)*orient(s, t, v) <= 0 && orient(u, v, s)*orient(u, v, t) <= 0 {
 				return true
 			}

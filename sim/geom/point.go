@@ -37,8 +37,14 @@ func Around(center Point, radius float64) Box {
 	return Box{Min: center.Sub(reach), Max: center.Add(reach)}
 }
 
-// boxAt returns the box that holds only p.
-func boxAt(p Point) Box { return Box{Min: p, Max: p} }
+// Bounds returns the smallest box that holds the points, of which there is at least one.
+func Bounds(points ...Point) Box {
+	b := Box{Min: points[0], Max: points[0]}
+	for _, p := range points[1:] {
+		b = b.Union(Box{Min: p, Max: p})
+	}
+	return b
+}
 
 // Touches reports whether b and c share a point.
 func (b Box) Touches(c Box) bool {
@@ -59,7 +65,6 @@ func (b Box) Intersect(c Box) Box {
 		Min: Point{X: max(b.Min.X, c.Min.X), Y: max(b.Min.Y, c.Min.Y)},
 		Max: Point{X: min(b.Max.X, c.Max.X), Y: min(b.Max.Y, c.Max.Y)},
 	}
-
 }
 
 // Union returns the smallest box that holds b and c.
@@ -68,7 +73,6 @@ func (b Box) Union(c Box) Box {
 		Min: Point{X: min(b.Min.X, c.Min.X), Y: min(b.Min.Y, c.Min.Y)},
 		Max: Point{X: max(b.Max.X, c.Max.X), Y: max(b.Max.Y, c.Max.Y)},
 	}
-
 }
 
 // Moved returns b with offset added to both corners.

@@ -18,13 +18,7 @@ const (
 type Polygon struct {
 	bounds   Box
 	vertices []Point
-	large    *summary // nil for a polygon of at most arcEdges vertices
-}
-
-// A summary holds what would be slow to work out again for a large polygon.
-type summary struct {
-	center Point
-	arcs   []Box // the bounds of each arc, by arc.node
+	large    *arcTree // nil for a polygon of at most arcEdges vertices
 }
 
 // NewPolygon returns the polygon with a copy of the given vertices, or an error
@@ -42,14 +36,14 @@ func NewPolygon(vertices []Point) (*Polygon, error) {
 			return nil, fmt.Errorf("%s is not within the limit of ±1e15", vertexLabel(vertices, i))
 		}
 	}
-	bounds := boundsOf(vertices)
+	bounds := Bounds(vertices...)
 	if err := checkOutline(vertices, bounds); err != nil {
 		return nil, err
 	}
 	p := allocate(vertices)
 	p.bounds = bounds
 	if len(vertices) > arcEdges {
-		p.large = &summary{center: mean(vertices), arcs: p.measureArcs()}
+		p.large = newArcTree(vertices)
 	}
 	return p, nil
 }
@@ -81,28 +75,13 @@ func (p *Polygon) Vertices() []Point { return p.vertices }
 
 // Center returns the mean of the vertices, summed in their given order.
 func (p *Polygon) Center() Point {
-	if p.large != nil {
-		return p.large.center
+	var sum Point
+	for _, v := range p.vertices {
+		sum = sum.Add(v)
 	}
-	return mean(p.vertices)
+	n := float64(len(p.vertices))
+	return Point{X: sum.X / n, Y: sum.Y / n}
 }
 
 // Bounds returns the smallest box that holds the polygon.
 func (p *Polygon) Bounds() Box { return p.bounds }
-
-func mean(points []Point) Point {
-	var sum Point
-	for _, p := range points {
-		sum = sum.Add(p)
-	}
-	n := float64(len(points))
-	return Point{X: sum.X / n, Y: sum.Y / n}
-}
-
-func boundsOf(points []Point) Box {
-	b := boxAt(points[0])
-	for _, p := range points[1:] {
-		b = b.Union(boxAt(p))
-	}
-	return b
-}

@@ -33,7 +33,7 @@ type Sweep struct {
 	velocities []geom.Point
 	sorted     []candidate
 	joiner     joiner
-	forecaster *forecaster
+	forecaster forecaster
 }
 
 // A mover is a polygon in straight-line motion. With a nil Shape it is out of play.
@@ -118,9 +118,6 @@ func (s *Sweep) update(i int, q *query) {
 	a.Placed, a.velocity = q.body(idA)
 	b.Placed, b.velocity = q.body(idB)
 	if !c.isForecast {
-		if s.forecaster == nil {
-			s.forecaster = new(forecaster)
-		}
 		c.due = s.forecaster.changes(&a, &b, q.rule, c.due>>s.step) << s.step
 		c.isForecast = true
 	}
