@@ -110,7 +110,7 @@ func (n *nearbyPigs) lookAhead(s *sim.Step, b *bird) {
 	const few, many, crowd, mostSteps = 2, 5, 64, 256
 	n.updateIndex(s)
 	end := b.center.Add(b.velocity.Scale(n.stepsAhead))
-	n.path = geom.Around(b.center, 0).Union(geom.Around(end, 0))
+	n.path = geom.Bounds(b.center, end)
 	n.findCandidates(s, b.radius)
 	switch found := len(n.found); {
 	case found > crowd && n.stepsAhead == 0:

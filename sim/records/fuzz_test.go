@@ -45,11 +45,6 @@ func checkNumber(t *testing.T, text string) {
 	t.Helper()
 	got, _, err := parseNumber([]byte(text))
 	want, wantErr := strconv.ParseFloat(strings.NewReplacer(",", ".", "−", "-", "–", "-").Replace(text), 64)
-	if x, length, _ := scanDecimal([]byte(text), 0); length > 0 && length == len(text) {
-		if err != nil || math.Float64bits(x) != math.Float64bits(got) {
-			t.Fatalf("%q: scanned as %v, but parsed as %v (%v)", text, x, got, err)
-		}
-	}
 	valid := wantErr == nil || errors.Is(wantErr, strconv.ErrRange)
 	if err == nil && (!valid || math.Float64bits(got) != math.Float64bits(want)) {
 		t.Fatalf("%q: got %v, want %v (%v)", text, got, want, wantErr)

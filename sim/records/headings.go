@@ -57,13 +57,16 @@ func (r *reader) readOpening() error {
 
 // chooseSeparator returns the first separator that makes a line a valid record, or else the first that cuts it.
 func (f *Format) chooseSeparator(text []byte) byte {
+	if len(f.Columns) == 1 && f.Point == "" { // A comma is then a decimal mark.
+		return '|'
+	}
 	fits := func(separator rune) bool { return f.fits(text, byte(separator)) }
 	cuts := func(separator rune) bool {
 		_, length, _, _ := cutField(text, byte(separator))
 		return length < len(trimPadding(text))
 	}
 	for _, suits := range []func(rune) bool{fits, cuts} {
-		if i := strings.IndexFunc(separators, suits); i >= 0 && (len(f.Columns) > 1 || f.Point != "") {
+		if i := strings.IndexFunc(separators, suits); i >= 0 {
 			return separators[i]
 		}
 	}
@@ -134,8 +137,9 @@ func (f *Format) looksLikeRecord(text []byte) bool {
 
 // apparentSeparator returns the separator, or else the space, that stands between two numbers in a line, or 0.
 func apparentSeparator(text []byte) byte {
+	text = text[:min(len(text), maxTitleBytes)]
 	for _, separator := range []byte(separators + " ") {
-		pieces := bytes.FieldsFunc(text[:min(len(text), maxTitleBytes)], func(c rune) bool { return c == rune(separator) })
+		pieces := bytes.FieldsFunc(text, func(c rune) bool { return c == rune(separator) })
 		for i := 1; i < len(pieces); i++ {
 			if isQuantity(pieces[i-1]) && isQuantity(pieces[i]) {
 				return separator

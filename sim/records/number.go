@@ -64,6 +64,9 @@ func scanDigits(n int64, text []byte, i int) (int64, int) {
 
 // parseNumber reads a whole field as a number in any accepted form. One too large for a float64 is infinite.
 func parseNumber(text []byte) (float64, spelling, error) {
+	if x, end, how := scanDecimal(text, 0); end > 0 && end == len(text) {
+		return x, how, nil
+	}
 	plain := make([]byte, 0, 32)
 	for _, c := range string(text) {
 		switch {

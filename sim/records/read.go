@@ -110,13 +110,15 @@ func (r *reader) cutLine(data []byte, atEOF bool) (advance int, text []byte, err
 	switch {
 	case r.raw.N == 0:
 		return 0, nil, errFileSize
+	case atEOF && r.lines.Err() != nil: // What came before a failure may be cut short.
+		return 0, nil, nil
 	case len(text) > maxLineBytes:
 		return 0, nil, locate(cmp.Or(checkNoNUL(text), errLineSize), r.lineCount+1)
 	case advance < len(data):
 		if data[advance-1] == '\r' && data[advance] == '\n' {
 			advance++
 		}
-	case !atEOF || len(data) == 0 || r.lines.Err() != nil: // The line, or its CRLF, may be cut short.
+	case !atEOF || len(data) == 0: // The rest of the line, or of its CRLF, may be to come.
 		return 0, nil, nil
 	}
 	r.lineCount++
@@ -135,7 +137,8 @@ func checkText(text []byte) error {
 	for rest := text; len(rest) > 0; {
 		c, size := utf8.DecodeRune(rest)
 		if c == utf8.RuneError && size == 1 {
-			return cmp.Or(checkNoNUL(text), fmt.Errorf("byte 0x%02X is not UTF-8; save the file %s", rest[0], textAdvice))
+			err := fmt.Errorf("byte 0x%02X is not UTF-8; save the file %s", rest[0], textAdvice)
+			return cmp.Or(checkNoNUL(text), err)
 		}
 		rest = rest[size:]
 	}

@@ -73,6 +73,7 @@ func TestSavedFormsGiveTheSameRecords(t *testing.T) {
 	}
 	for _, title := range []string{
 		"Pigs; 2014", "Pigs for level 2", "Level 2 of homework 7", "CS1 pigs v1.2, saved 2024-01-05T10:30:15Z",
+		"Homework 7", "Pigs for Fall 2014", "CS1 Homework 7", "Pigs, 2014",
 	} {
 		forms = append(forms, title+"\n"+clean)
 	}

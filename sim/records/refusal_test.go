@@ -206,5 +206,9 @@ func TestUnreadableSources(t *testing.T) {
 	for _, cause := range []error{errors.New("disk on fire"), io.ErrUnexpectedEOF} {
 		_, err = readFrom(pigs, io.MultiReader(strings.NewReader("a|1|2|3"), iotest.ErrReader(cause)))
 		checkError(t, "a failing read", err, "f: "+cause.Error())
+
+		lines := strings.NewReader("a|1|2|3\nb|1|2|3\nc|1")
+		_, err = readFrom(pigs, iotest.DataErrReader(io.MultiReader(lines, iotest.ErrReader(cause))))
+		checkError(t, "a read that fails inside a line", err, "f: "+cause.Error())
 	}
 }

@@ -67,7 +67,7 @@ func line(color scene.Color, width float64, points ...geom.Point) item {
 // extent returns the box around an item's points, or its circle.
 func (it *item) extent() geom.Box {
 	if len(it.points) > 0 {
-		return bounds(it.points...)
+		return geom.Bounds(it.points...)
 	}
 	return geom.Around(it.at, it.size)
 }

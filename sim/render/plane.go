@@ -28,14 +28,6 @@ func clamp(p geom.Point, to geom.Box) geom.Point {
 	return pt(min(max(p.X, to.Min.X), to.Max.X), min(max(p.Y, to.Min.Y), to.Max.Y))
 }
 
-func bounds(points ...geom.Point) geom.Box {
-	b := geom.Around(points[0], 0)
-	for _, p := range points[1:] {
-		b = b.Union(geom.Box{Min: p, Max: p})
-	}
-	return b
-}
-
 // pixelsOf returns the pixels that a box touches, at scale pixels to the unit.
 func pixelsOf(b geom.Box, scale float64) image.Rectangle {
 	left, top := math.Floor(b.Min.X*scale), math.Floor(b.Min.Y*scale)
@@ -50,7 +42,7 @@ func offset(origin, direction geom.Point, along, across float64) geom.Point {
 
 // walk visits points from a to b, both included, at most a step apart along each axis.
 func walk(a, b geom.Point, step float64, visit func(geom.Point)) {
-	steps := math.Ceil(max(longerSide(bounds(a, b)), step) / step)
+	steps := math.Ceil(max(longerSide(geom.Bounds(a, b)), step) / step)
 	for i := 0.0; i <= steps; i++ {
 		visit(a.Add(b.Sub(a).Scale(i / steps)))
 	}
@@ -67,7 +59,7 @@ type band struct {
 // the segment, where a general rasterizer would sweep its whole box, and long trails are most of a frame.
 func (b band) scan(clip image.Rectangle, visit func(x, y int, coverage uint32)) {
 	reach := b.outer + 0.5
-	area := pixelsOf(grow(bounds(b.from, b.to), reach), 1).Intersect(clip)
+	area := pixelsOf(grow(geom.Bounds(b.from, b.to), reach), 1).Intersect(clip)
 	length := max(b.to.Sub(b.from).Length(), 1e-9)
 	direction := b.to.Sub(b.from).Scale(1 / length)
 	for y := area.Min.Y; y < area.Max.Y; y++ {

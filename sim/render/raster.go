@@ -146,7 +146,7 @@ func (p *painter) band(b band, c color.NRGBA) {
 }
 
 func (p *painter) polygon(points []geom.Point, c color.NRGBA) {
-	area := pixelsOf(bounds(points...), p.Scale).Intersect(p.clip)
+	area := pixelsOf(geom.Bounds(points...), p.Scale).Intersect(p.clip)
 	if c.A == 0 || area.Empty() {
 		return
 	}
