@@ -24,7 +24,7 @@ type bodyTable struct {
 
 type identity struct {
 	name   string
-	serial uint32 // tells the body from one that had its id in a future that was undone
+	serial uint32
 }
 
 // A bodyExtra is what many bodies never need.
@@ -114,8 +114,7 @@ func (s *Step) NotFound(kind KindID, name string) error {
 func (s *Step) newBody(kind *BodyKind, name string) Body {
 	t := &s.bodies[kind.id]
 	id := t.identities.Len()
-	s.world.lastSerial++
-	t.identities.Append(identity{name: name, serial: s.world.lastSerial})
+	t.identities.Append(identity{name: name, serial: s.world.serials.next(kind.id, id)})
 	t.states.Append(0)
 	t.inPlay.Value++
 	t.indexName(id)

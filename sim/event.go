@@ -85,8 +85,7 @@ func (e Event) Body(name string) Body {
 }
 
 func (e *Event) body(slot int) Body {
-	id, serial := unpackBody(*e.numbers.at(slot))
-	return Body{w: e.w, kind: e.w.game.Bodies[e.kind.slots[slot].kind], id: int32(id), serial: serial}
+	return e.w.unpackBody(e.kind.slots[slot].kind, *e.numbers.at(slot))
 }
 
 // Name returns the name that the body in a field had when e happened.

@@ -241,14 +241,14 @@ func (d Draft) Happen() {
 
 func (d *Draft) read(readings []reading) {
 	for _, r := range readings {
-		id, _ := unpackBody(*d.numbers.at(r.subject))
+		id := packedID(*d.numbers.at(r.subject))
 		d.put(r.slot, r.field.GetNumber(d.s, id))
 	}
 }
 
 func (d *Draft) put(slot int, x float64) {
 	if f := &d.kind.slots[slot]; f.Type == param.Object {
-		x = packBody(d.s.Body(f.kind, int(x)))
+		x = d.s.packBody(f.kind, int(x))
 	}
 	*d.numbers.at(slot) = x
 }

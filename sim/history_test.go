@@ -142,3 +142,20 @@ func TestRandomNumbersAreRewoundAndForked(t *testing.T) {
 	st.Must(w.Seek(0))
 	st.Equal(t, st.Must(w.Random()), first)
 }
+
+func TestEventTellsItsBodyFromALaterOneWithTheSameID(t *testing.T) {
+	w := meadow()
+	popAddedPig := func(name string) (sim.Body, sim.Event) {
+		st.Must(w.Seek(0))
+		st.OK(t, w.Step(1))
+		pig := st.Must(w.Add("pig", sim.Fields{"name": name, "x": 130, "y": 100, "radius": 1}))
+		st.OK(t, w.Step(1))
+		return pig, w.Event(1)
+	}
+	first, firstPop := popAddedPig("First")
+	second, secondPop := popAddedPig("Second")
+	st.Equal(t, second.ID(), first.ID())
+	st.Equal(t, []bool{firstPop.Body("pig") == first, secondPop.Body("pig") == second}, []bool{true, true})
+	st.Equal(t, firstPop.Name("pig"), "pig (not in the world at this time)")
+	st.Equal(t, st.Must(w.Fork()).Event(1).Name("pig"), "Second")
+}

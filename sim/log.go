@@ -62,16 +62,6 @@ func (l *eventLog) allot(count int) numbers {
 	return allotted
 }
 
-const idBits = 20 // enough for records.MaxRecords
-
-// packBody returns the id and serial number of a body as one of an event's numbers.
-func packBody(b Body) float64 { return float64(int64(b.serial)<<idBits | int64(b.id)) }
-
-func unpackBody(x float64) (id int, serial uint32) {
-	packed := int64(x)
-	return int(packed & (1<<idBits - 1)), uint32(packed >> idBits)
-}
-
 func (l *eventLog) countTo(events int) {
 	if l.counts == nil {
 		l.counts = map[string]int{}

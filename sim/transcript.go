@@ -1,8 +1,9 @@
 package sim
 
 import (
-	"strconv"
 	"strings"
+
+	"simrepl/sim/decimal"
 )
 
 func (w *World) narrating() bool { return w.Output != nil && !w.Quiet && w.mode != replaying }
@@ -56,7 +57,7 @@ func (w *World) narratePositions() {
 
 func (b Body) appendPositionLine(dst []byte) []byte {
 	dst = append(dst, "Time "...)
-	dst = strconv.AppendInt(dst, int64(b.w.Time()), 10)
+	dst = decimal.AppendInt(dst, int64(b.w.Time()))
 	dst = append(dst, ": "...)
 	dst = append(dst, b.Name()...)
 	dst = append(dst, " is at "...)

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
+	"simrepl/sim/decimal"
 	"simrepl/sim/internal/template"
 	"simrepl/sim/param"
 	"simrepl/sim/spell"
@@ -186,7 +186,7 @@ func (p *Phrase) expand(dst []byte, e *Event) (_ []byte, err error) {
 		case simple && part.Slot != None && e.kind == p.kind:
 			dst = e.appendSlot(dst, part.Slot)
 		case simple && part.Field == "time":
-			dst = strconv.AppendInt(dst, int64(e.time), 10)
+			dst = decimal.AppendInt(dst, int64(e.time))
 		default:
 			dst, err = e.appendPart(dst, part)
 			if err != nil {

@@ -26,10 +26,10 @@ type World struct {
 	mode    mode
 	calling *origin // the innermost replaced rule or handler that is running
 
-	lastSerial uint32 // of a body; never rewound, so never reused
-	changes    int    // made between steps; never rewound
-	pending    []byte // transcript that waits for its step to be whole
-	scratch    []byte
+	serials serials
+	changes int    // made between steps; never rewound
+	pending []byte // transcript that waits for its step to be whole
+	scratch []byte
 }
 
 // A mode says what the world is being used for.
@@ -69,6 +69,7 @@ func (s *Settings) Spend(units int) error {
 // New returns a world at time 0 with no bodies.
 func (g *Game) New() *World {
 	w := &World{game: g, config: g.defaults, recorder: newRecorder()}
+	w.serials.first = make([][]uint32, len(g.Bodies))
 	w.now = newStep(w, g.defaults)
 	w.data = data.NewSpace(dataHost{w})
 	return w
@@ -177,7 +178,7 @@ func (w *World) become(other *World) {
 	w.config = other.config
 	w.recorder = other.recorder
 	w.recorder.checkpoints = other.recorder.checkpoints.Clone()
-	w.lastSerial = max(w.lastSerial, other.lastSerial)
+	w.serials.inherit(&other.serials)
 	w.data.Inherit(other.data)
 	w.log.become(&other.log)
 	w.now.load(other.recorder.saveAside(other.now), other.now)

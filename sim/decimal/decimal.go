@@ -38,17 +38,28 @@ func AppendTenths(dst []byte, x float64) []byte {
 	if math.Signbit(x) {
 		dst = append(dst, '-')
 	}
-	whole := tenths / 10
-	last := digit(tenths)
-	switch { // Most numbers in a transcript are short.
-	case whole < 10:
-		return append(dst, digit(whole), '.', last)
-	case whole < 100:
-		return append(dst, digit(whole/10), digit(whole), '.', last)
-	case whole < 1000:
-		return append(dst, digit(whole/100), digit(whole/10), digit(whole), '.', last)
+	return append(appendDigits(dst, tenths/10), '.', digit(tenths))
+}
+
+// AppendInt is strconv.AppendInt in base 10, and quicker for the short numbers of a transcript.
+func AppendInt(dst []byte, n int64) []byte {
+	if n < 0 {
+		return appendDigits(append(dst, '-'), uint64(-n))
 	}
-	return append(strconv.AppendUint(dst, whole, 10), '.', last)
+	return appendDigits(dst, uint64(n))
+}
+
+func appendDigits(dst []byte, n uint64) []byte {
+	switch {
+	case n < 10:
+		return append(dst, digit(n))
+	case n < 100:
+		return append(dst, digit(n/10), digit(n))
+	case n >= 1000:
+		dst = appendDigits(dst, n/1000)
+	}
+	last := n % 1000
+	return append(dst, digit(last/100), digit(last/10), digit(last))
 }
 
 // AppendPlain appends a whole number as an integer, never "-0", and any other
@@ -58,7 +69,7 @@ func AppendPlain(dst []byte, x float64) []byte {
 	case x != math.Trunc(x):
 		return appendFloat(dst, x, 'g', 14)
 	case math.Abs(x) < exactIntegers:
-		return strconv.AppendInt(dst, int64(x), 10)
+		return AppendInt(dst, int64(x))
 	}
 	return appendFloat(dst, x, 'f', 0)
 }
@@ -68,7 +79,7 @@ func AppendPlain(dst []byte, x float64) []byte {
 func AppendExact(dst []byte, x float64) []byte {
 	switch size := math.Abs(x); {
 	case size >= 1 && size < exactIntegers && x == math.Trunc(x):
-		return strconv.AppendInt(dst, int64(x), 10)
+		return AppendInt(dst, int64(x))
 	case size == 0 || size >= 1e-6 && size < 1e21:
 		return appendFloat(dst, x, 'f', -1)
 	}

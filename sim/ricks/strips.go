@@ -32,3 +32,17 @@ func (s strips) meet(other strips) bool {
 func (s strips) with(other strips) strips {
 	return strips{x: s.x | other.x, y: s.y | other.y, diagonal: s.diagonal | other.diagonal}
 }
+
+// coarseStrips is strips in a third of the room, which is enough among the few Ricks of a board.
+type coarseStrips struct{ x, y uint32 }
+
+func coarseStripsOf(b geom.Box) coarseStrips {
+	x, y := stripBits(b.Min.X, b.Max.X), stripBits(b.Min.Y, b.Max.Y)
+	return coarseStrips{x: uint32(x | x>>32), y: uint32(y | y>>32)}
+}
+
+func (s coarseStrips) meet(other coarseStrips) bool { return min(s.x&other.x, s.y&other.y) != 0 }
+
+func (s coarseStrips) with(other coarseStrips) coarseStrips {
+	return coarseStrips{x: s.x | other.x, y: s.y | other.y}
+}

@@ -13,7 +13,7 @@ var visitors = sim.NewCache[visitorLists]()
 type visitorLists struct {
 	open    bool
 	boards  []visitorList
-	visited []int           // the boards whose lists are not blank
+	visited []int32         // the boards whose lists are not blank
 	ricks   []visitor       // as they were when the checks began
 	indexes []spatial.Index // one for each board where two Ricks may touch
 	moved   []int           // Ricks who have moved since, and have yet to be entered
@@ -21,15 +21,14 @@ type visitorLists struct {
 
 // A visitorList is who is on one board. So that the zero value is blank, ids and positions count from 1.
 type visitorList struct {
-	strips  strips
-	first   int32 // Rick
-	index   int32 // in indexes
-	changed bool  // a Rick has moved here, or within, since the checks began
+	strips coarseStrips
+	first  int32 // Rick
+	index  int32 // in indexes
 }
 
 type visitor struct {
 	next     int32 // Rick on the same board, from 1
-	mayTouch bool  // a later Rick there shares his strips
+	mayTouch bool  // a later Rick there shares his strips, or the board has an index
 }
 
 // editRick returns a Rick for any change that may move him.
@@ -80,11 +79,11 @@ func nextClashingVisitor(s *sim.Step, a, after int) int {
 	if len(v.moved) > 0 {
 		v.enterMoved(s)
 	}
-	r := ricks.At(s, a)
-	here := &v.boards[r.board.id(s)]
-	if !v.ricks[a].mayTouch && !here.changed {
+	if !v.ricks[a].mayTouch {
 		return sim.None
 	}
+	r := ricks.At(s, a)
+	here := &v.boards[r.board.id(s)]
 	asked := 0
 	b, ok := v.indexOf(s, here).First(r.square(), after, func(b int) bool {
 		asked++
@@ -102,7 +101,7 @@ func (v *visitorLists) gather(s *sim.Step) {
 	for _, board := range v.visited {
 		v.boards[board] = visitorList{}
 	}
-	count := s.Joined(Rick)
+	count, rows := s.Joined(Rick), ricks.Of(s)
 	v.open = true
 	v.visited = v.visited[:0]
 	v.indexes = v.indexes[:0]
@@ -112,8 +111,8 @@ func (v *visitorLists) gather(s *sim.Step) {
 		if !isFree(s, id) {
 			continue
 		}
-		r := ricks.At(s, id)
-		here, his := v.edit(s, r.board.id(s)), stripsOf(r.square())
+		r := rows.At(id)
+		here, his := v.edit(s, r.board.id(s)), coarseStripsOf(r.square())
 		v.ricks[id] = visitor{next: here.first, mayTouch: his.meet(here.strips)}
 		here.first = int32(id + 1)
 		here.strips = here.strips.with(his)
@@ -127,7 +126,7 @@ func (v *visitorLists) edit(s *sim.Step, board int) *visitorList {
 	if board >= len(v.boards) {
 		v.boards = append(v.boards, make([]visitorList, s.Len(Board)-len(v.boards))...)
 	}
-	v.visited = append(v.visited, board)
+	v.visited = append(v.visited, int32(board))
 	return &v.boards[board]
 }
 
@@ -143,6 +142,7 @@ func (v *visitorLists) indexOf(s *sim.Step, here *visitorList) *spatial.Index {
 	for next := here.first; next > 0; next = v.ricks[next-1].next {
 		id := int(next - 1)
 		index.Add(id, ricks.At(s, id).square())
+		v.ricks[id].mayTouch = true // anyone may move here yet
 	}
 	return index
 }
@@ -154,7 +154,7 @@ func (v *visitorLists) enterMoved(s *sim.Step) {
 		}
 		r := ricks.At(s, id)
 		here := v.edit(s, r.board.id(s))
-		here.changed = true
+		v.ricks[id].mayTouch = true
 		v.indexOf(s, here).Add(id, r.square())
 	}
 	v.moved = v.moved[:0]
