@@ -68,11 +68,10 @@ func firstObstacleHit(s *sim.Step, rick rickRef) (geom.Point, bool) {
 		s.Work(len(points))
 		return firstHitAmong(s, id, points)
 	}
-	here := r.board.id(s)
-	if !terrains.At(s, here).obstacles.meet(stripsOf(r.square())) {
+	if !terrainUnder(s, rick).obstacles.meet(stripsOf(r.square())) {
 		return geom.Point{}, false
 	}
-	return boards.At(s, here).obstacles.firstHit(s, id)
+	return boards.At(s, r.board.id(s)).obstacles.firstHit(s, id)
 }
 
 // firstHit is firstObstacleHit under the built-in rules, by which no point outside a Rick's square is hit.

@@ -43,7 +43,7 @@ var Game = sim.MustDefine(&sim.Game{
 	Name:   "ricks",
 	Doc:    "the Rickverse: Ricks cross boards through portals until the Council catches them",
 	Bodies: []*sim.BodyKind{Board: boardKind(), Rick: rickKind()},
-	Stores: []sim.AnyStore{boards, terrains, ricks, caught, awaited, resolved, visitors, uses},
+	Stores: []sim.AnyStore{boards, terrains, terrainCopies, ricks, caught, awaited, resolved, visitors, uses},
 	Files:  []*sim.File{boardsFile(), ricksFile()},
 	Rules: []*sim.Rule{
 		width, height, maxSteps, captureFactor,
@@ -61,27 +61,21 @@ var Game = sim.MustDefine(&sim.Game{
 	ExplainFinish: explainFinish,
 	Loaded: func(s, _ *sim.Step) {
 		visitors.Of(s).close()
+		forgetTerrains(s)
 		forgetUses(s)
 	},
 })
 
 var (
-	boards   = sim.NewColumn(Board, board{obstacles: new(obstacleList)})
-	terrains = sim.NewColumn(Board, terrain{gravity: 1})
-	ricks    = sim.NewColumn(Rick, rick{}).OnAssign(noteMoved)
-	caught   = sim.NewRows[int32]() // in the order of capture
+	boards = sim.NewColumn(Board, board{obstacles: new(obstacleList)})
+	ricks  = sim.NewColumn(Rick, rick{}).OnAssign(noteMoved)
+	caught = sim.NewRows[int32]() // in the order of capture
 )
 
 type board struct {
 	portal    geom.Point
 	edges     [4]link
 	obstacles *obstacleList
-}
-
-// A terrain is the part of a board that every step reads, kept small so that it stays in the processor's cache.
-type terrain struct {
-	gravity   float64
-	obstacles strips
 }
 
 type rick struct {
@@ -158,6 +152,7 @@ func obstaclesField() *sim.Field {
 			list := prepared.(*obstacleList)
 			boards.Edit(s, id).obstacles = list
 			terrains.Edit(s, id).obstacles = list.strips
+			forgetTerrains(s)
 			s.Retain(list.cost)
 		},
 	}

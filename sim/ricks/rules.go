@@ -29,7 +29,7 @@ var move = sim.NewAction(sim.Function{
 }, func(s *sim.Step, rick rickRef) {
 	noteMoved(s, rick.ID)
 	r := rick.Row
-	gravity := terrains.At(s, r.board.id(s)).gravity
+	gravity := terrainUnder(s, rick).gravity
 	at := geom.Point{X: truncate(r.at.X + r.velocity.X/gravity), Y: truncate(r.at.Y + r.velocity.Y/gravity)}
 	if sim.NearLimit(at) {
 		s.CheckRange(Rick, rick.ID, "position", at)
