@@ -75,7 +75,7 @@ func (w *World) step(changed bool) bool {
 			w.advance(true)
 		}
 	case changed && s.outcome == "" && w.game.Outcome(s) != "":
-		w.finishIfDone() // the change left nothing to do, so no time passes
+		w.finish(w.game.Outcome(s)) // the change left nothing to do, so no time passes
 	default:
 		w.advance(changed)
 	}
@@ -99,18 +99,18 @@ func (w *World) start() {
 	if w.game.Start != nil {
 		w.game.Start(s)
 	}
-	w.finishIfDone()
+	if outcome := w.game.Outcome(s); outcome != "" {
+		w.finish(outcome)
+	}
 }
 
 // advance does the step from one time to the next.
 func (w *World) advance(changed bool) {
 	s, g := w.now, w.game
-	s.phase = opening
-	s.outcome = ""
-	s.Work(1)
-	if changed && g.Resume != nil {
-		g.Resume(s)
+	if changed {
+		w.resume()
 	}
+	s.Work(1)
 	s.time++
 	s.phase = moving
 	g.Step(s)
@@ -118,13 +118,17 @@ func (w *World) advance(changed bool) {
 		s.phase = closing
 		w.announce(w.unloggedEvent(g.step, s.time, s.config))
 	}
-	w.finishIfDone()
+	if outcome := g.Outcome(s); outcome != "" {
+		w.finish(outcome)
+	}
 }
 
-// finishIfDone ends the run if the game has nothing left to do.
-func (w *World) finishIfDone() {
-	if outcome := w.game.Outcome(w.now); outcome != "" {
-		w.finish(outcome)
+// resume lets the game catch up with users' changes, which may have given a finished run more to do.
+func (w *World) resume() {
+	w.now.phase = opening
+	w.now.outcome = ""
+	if w.game.Resume != nil {
+		w.game.Resume(w.now)
 	}
 }
 

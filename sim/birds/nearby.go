@@ -33,6 +33,7 @@ type nearbyPigs struct {
 type candidate struct {
 	pig   int
 	reach geom.Box // the bird's center is in here when it hits the pig
+	name  string   // fetched only so that the wording of a pop finds it in the processor's cache
 }
 
 var emptyBox = geom.Box{Min: geom.Point{X: 1}}
@@ -129,14 +130,21 @@ func (n *nearbyPigs) findCandidates(s *sim.Step, radius float64) {
 	rows := pigs.Of(s)
 	reach := radius + slack(n.path.Min, radius) + slack(n.path.Max, 0)
 	n.found = n.index.Append(n.found[:0], widen(n.path, reach))
-	n.buffer = n.buffer[:0]
-	// With no branch that hangs on a pig, the processor fetches them all at once.
+	// The loops are kept apart and short, so that the processor fetches all the pigs at once.
+	n.buffer = slices.Grow(n.buffer[:0], len(n.found))[:len(n.found)]
+	alive := 0
 	for _, pig := range n.found {
-		if pig < rows.Len() {
-			n.buffer = append(n.buffer, candidate{pig: pig, reach: widen(rows.At(pig).bounds(), reach)})
+		n.buffer[alive].pig = pig
+		if pig < rows.Len() && s.State(Pig, pig) == Alive {
+			alive++
 		}
 	}
-	n.candidates = slices.DeleteFunc(n.buffer, func(c candidate) bool { return s.State(Pig, c.pig) != Alive })
+	n.candidates = n.buffer[:alive]
+	for i := range n.candidates {
+		c := &n.candidates[i]
+		c.reach = widen(rows.At(c.pig).bounds(), reach)
+		c.name = s.Name(Pig, c.pig)
+	}
 	n.radius = radius
 	n.wasted += len(n.found) - len(n.candidates)
 	s.Work(len(n.found))

@@ -50,7 +50,7 @@ func (p *parser) parse(text []byte) (bool, error) {
 	n := 0
 	for at := 0; at < len(text); n++ {
 		if column := format.column(n); column.IsNumber() {
-			x, end, how := scanDecimal(text, at) // Most numbers need no more than this.
+			x, end, how := scanDecimal(text, at)                                 // Most numbers need no more than this.
 			isSure := x > 0 && (column.Type == Number || x == float64(int64(x))) // It spares a call.
 			if end > at && endsField(text, end, p.separator) && how&^p.spelling == 0 &&
 				(isSure || column.Unmet(x) == "") {
