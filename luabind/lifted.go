@@ -64,14 +64,18 @@ func (r *Runtime) runLifted(l *liftedRule, args *sim.Args) (result lua.LValue, r
 		return nil, true, err
 	}
 	for i, slot := range l.Slots {
-		x, isNumber := slot.Value().(lua.LNumber)
-		if slot.Writes > 0 && (!isNumber || l.fields[i].CheckNumber(float64(x)) != nil) {
+		if slot.Writes == 0 {
+			continue
+		}
+		if x, isNumber := slot.Value().(lua.LNumber); !isNumber || !l.fields[i].Takes(float64(x)) {
 			return nil, false, nil
 		}
 	}
 	for i, slot := range l.Slots {
-		x := float64(slot.Value().(lua.LNumber))
-		if slot.Writes > 0 && math.Float64bits(x) != math.Float64bits(l.before[i]) {
+		if slot.Writes == 0 {
+			continue
+		}
+		if x := float64(slot.Value().(lua.LNumber)); math.Float64bits(x) != math.Float64bits(l.before[i]) {
 			if err := l.fields[i].AssignNumber(*bodies[slot.Argument], x); err != nil {
 				return nil, true, err
 			}

@@ -139,7 +139,7 @@ func (f *Field) Assign(b Body, value any) error {
 
 // AssignNumber is Assign for a field that has SetNumber, without boxing x.
 func (f *Field) AssignNumber(b Body, x float64) error {
-	if f.Prepare != nil || f.CheckNumber(x) != nil {
+	if f.Prepare != nil || !f.Takes(x) {
 		return f.Assign(b, x)
 	}
 	if err := b.w.edit(); err != nil {

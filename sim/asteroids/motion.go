@@ -29,6 +29,14 @@ type pin struct {
 	set                bool
 }
 
+// apply returns a center moved by an offset. The pin may be nil.
+func (p *pin) apply(center, offset float64) float64 {
+	if p != nil && p.offset == offset {
+		return p.coordinate
+	}
+	return center + offset
+}
+
 type axis int
 
 const (
@@ -131,30 +139,34 @@ func center(s *sim.Step, id int) geom.Point {
 
 // coordinate returns where an asteroid's center is along an axis.
 func coordinate(s *sim.Step, id int, a axis) float64 {
-	offset := *a.of(&motions.At(s, id).offset)
-	if p := pins[a].Of(s).Get(id); p.set && p.offset == offset {
-		return p.coordinate
-	}
-	return *a.of(centers.At(s, id)) + offset
+	return findPin(s, id, a).apply(*a.of(centers.At(s, id)), *a.of(&motions.At(s, id).offset))
 }
 
 func setCoordinate(s *sim.Step, id int, a axis, x float64) {
-	if x == coordinate(s, id, a) {
+	center := *a.of(centers.At(s, id))
+	offset := a.of(&motions.Edit(s, id).offset)
+	p := findPin(s, id, a)
+	if x == p.apply(center, *offset) {
 		return
 	}
 	noteMoved(s, id)
-	center := *a.of(centers.At(s, id))
-	offset := x - center
-	*a.of(&motions.Edit(s, id).offset) = offset
-	if center+offset == x {
+	*offset = x - center
+	if center+*offset != x {
+		*pins[a].Of(s).Reach(id) = pin{offset: *offset, coordinate: x, set: true}
+	} else if p != nil {
 		unpin(s, id, a)
-	} else {
-		*pins[a].Of(s).Reach(id) = pin{offset: offset, coordinate: x, set: true}
 	}
 }
 
 func unpin(s *sim.Step, id int, a axis) {
-	if rows := pins[a].Of(s); rows.Get(id).set {
-		rows.Edit(id).set = false
+	if findPin(s, id, a) != nil {
+		pins[a].Of(s).Edit(id).set = false
 	}
+}
+
+func findPin(s *sim.Step, id int, a axis) *pin {
+	if rows := pins[a].Of(s); id < rows.Len() && rows.At(id).set {
+		return rows.At(id)
+	}
+	return nil
 }

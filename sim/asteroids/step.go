@@ -52,9 +52,10 @@ func collide(s *sim.Step, pair spatial.Pair) {
 	a, b := pair.IDs()
 	*lastCollision.Of(s) = s.Time()
 	event := s.Begin(collideEvent, a, b)
-	if between := center(s, b).Sub(center(s, a)); between.Length() > 0 {
-		event.Set("nx", between.X/between.Length())
-		event.Set("ny", between.Y/between.Length())
+	between := center(s, b).Sub(center(s, a))
+	if distance := between.Length(); distance > 0 {
+		event.Set("nx", between.X/distance)
+		event.Set("ny", between.Y/distance)
 	}
 	owner, vertex := vertexInside(outline(s, a), outline(s, b))
 	event.Set("vertex_of", float64(owner))

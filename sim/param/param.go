@@ -190,7 +190,7 @@ func InRange(x float64) bool { return math.Abs(x) <= MaxMagnitude }
 func (p *Param) Unmet(x float64) string {
 	switch {
 	case p.Type == Integer && x != math.Trunc(x):
-		return p.Want()
+		return "whole number"
 	case p.Positive && x <= 0:
 		return "a positive number"
 	case p.NotNegative && x < 0:
@@ -200,6 +200,9 @@ func (p *Param) Unmet(x float64) string {
 	}
 	return ""
 }
+
+// Takes reports whether CheckNumber would accept x, and is quicker.
+func (p *Param) Takes(x float64) bool { return InRange(x) && p.Unmet(x) == "" }
 
 // CheckNumber returns the reason that p does not take x, if there is one.
 func (p *Param) CheckNumber(x float64) error {
