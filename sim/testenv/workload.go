@@ -18,7 +18,8 @@ type Workload struct {
 func NewWorkload(t testing.TB, game string, n int, seed int64) Workload {
 	t.Helper()
 	python, generator := Program(t, "python3"), Shared(t, "peers/workload.py")
-	printed, err := exec.Command(python, generator, game, strconv.Itoa(n), strconv.FormatInt(seed, 10), t.TempDir()).Output()
+	command := exec.Command(python, generator, game, strconv.Itoa(n), strconv.FormatInt(seed, 10), t.TempDir())
+	printed, err := command.Output()
 	if err != nil {
 		t.Fatalf("workload.py: %v", err)
 	}
