@@ -65,14 +65,6 @@ func (c call) argCount() int { return c.L.GetTop() - c.firstArg() + 1 }
 // arg returns the argument for the parameter at position i, from 0.
 func (c call) arg(i int) lua.LValue { return c.L.Get(c.firstArg() + i) }
 
-// args returns the arguments from position i on.
-func (c call) args(i int) (values []lua.LValue) {
-	for ; i < c.argCount(); i++ {
-		values = append(values, c.arg(i))
-	}
-	return values
-}
-
 func (c call) text(i int) string { return lua.LVAsString(c.arg(i)) }
 
 // count returns an argument that countArg describes, or fallback if it was left out.

@@ -14,7 +14,6 @@ import (
 	"simrepl/sim/geom"
 	"simrepl/sim/param"
 	"simrepl/sim/scene"
-	"simrepl/sim/spell"
 	"simrepl/sim/words"
 )
 
@@ -218,22 +217,4 @@ func panelOf(w *sim.World, kind *sim.BodyKind, value lua.LValue) (int, error) {
 		return 0, fmt.Errorf("there is no %s %q", kind.Name, given)
 	}
 	return region.ID(), nil
-}
-
-// eachOption goes through a table of named values, which may be nil, and refuses unknown names.
-func eachOption(
-	L *lua.LState, table lua.LValue, noun string, known []string, set func(name string, value lua.LValue) error,
-) error {
-	if table == lua.LNil {
-		return nil
-	}
-	return eachNamed(L, table, func(name string, value lua.LValue) error {
-		if !slices.Contains(known, name) {
-			return fmt.Errorf("unknown %s %q%s", noun, name, spell.Hint(name, known))
-		}
-		if err := set(name, value); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		return nil
-	})
 }

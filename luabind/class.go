@@ -122,7 +122,7 @@ func (c *class) find(name string) *member {
 	return nil
 }
 
-// cached returns the place in the cache for a name that is not "".
+// cached returns the place in the cache for a name, which must not be empty.
 func (c *class) cached(name string) **member {
 	hash := name[0] + 5*name[len(name)-1] + byte(len(name))
 	return &c.recent[int(hash)%len(c.recent)]

@@ -10,6 +10,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"simrepl/luabind/sandbox"
 	"simrepl/sim"
 	"simrepl/sim/param"
 	"simrepl/sim/records"
@@ -22,6 +23,14 @@ func (r *Runtime) open(path string) (io.ReadCloser, error) {
 		return nil, errNoFiles
 	}
 	return r.options.Files.Open(path)
+}
+
+// files returns what scripts write through, or raises an error if there is none.
+func (c call) files() *sandbox.Files {
+	if c.options.Files == nil {
+		c.check(errNoFiles)
+	}
+	return c.options.Files
 }
 
 // fileParams describes the paths of a game's files.
@@ -51,10 +60,9 @@ func fileExamples(game *sim.Game) string {
 
 // save writes every file or, if one is refused, none.
 func save(c call) lua.LValue {
-	w, files, paths := c.ownWorld(), c.options.Files, c.paths()
-	if files == nil {
-		c.check(errNoFiles)
-	}
+	files := c.files()
+	w := c.ownWorld()
+	paths := c.paths()
 	contents := make([]bytes.Buffer, len(paths))
 	for i, path := range paths {
 		same := func(other string) bool { return filepath.Clean(other) == filepath.Clean(path) }

@@ -1,12 +1,7 @@
 package luabind
 
 import (
-	"bufio"
-	"cmp"
-	"errors"
 	"fmt"
-	"io"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -22,7 +17,7 @@ func simModule() *class {
 		doc:     "compares the events of two runs: kinds, bodies and numbers, not wording",
 		example: "local v = w:fork(); v.rules.gravity = 0.05; w:run(); v:run(); print(sim.compare(w, v))",
 		run: func(c call) lua.LValue {
-			result, err := sim.Compare(objectOf(c.arg(0)).(*world).World, objectOf(c.arg(1)).(*world).World)
+			result, err := sim.Compare(c.worldArg(0), c.worldArg(1))
 			c.check(err)
 			return c.bind("comparison", &comparison{instance: instance{of: c.api.comparison}, Comparison: result})
 		},
@@ -117,54 +112,45 @@ func comparisonClass() *class {
 	})
 }
 
-var errInputEnded = errors.New("the input ended")
+// api is the description of everything under the global sim.
+type api struct {
+	sim, world, body, event, comparison, canvas *class
 
-func ask(c call) lua.LValue {
-	if c.running != nil {
-		c.check(c.running.Flush())
-	}
-	answer, err := c.options.Ask(c.text(0))
-	unanswered := errors.Is(err, errInputEnded) || err == nil && answer == ""
-	if unanswered && c.arg(1) != lua.LNil {
-		return c.arg(1) // the user did not name it, so it is not made readable
-	}
-	c.check(err)
-	if answer != "" && c.options.Files != nil {
-		c.options.Files.Grant(answer)
-	}
-	return lua.LString(answer)
+	games     scripts.Games
+	described map[*sim.Game]*gameAPI
 }
 
-// AskLine prints a prompt and returns the next line of input, trimmed. With
-// echo it prints the answer too, as a terminal would have.
-func AskLine(in *bufio.Reader, out io.Writer, prompt string, echo bool) (string, error) {
-	const longest = 64 << 10
-	_, err := io.WriteString(out, prompt)
-	if err := cmp.Or(err, flush(out)); err != nil {
-		return "", err
+// A gameAPI describes the worlds of one game.
+type gameAPI struct {
+	world, rules *class
+	bodies       []*class // indexed by sim.KindID
+}
+
+func newAPI(games scripts.Games) *api {
+	return &api{
+		sim: simModule(), world: worldClass(), body: bodyClass(),
+		event: eventClass(), comparison: comparisonClass(), canvas: canvasClass(),
+		games: games, described: map[*sim.Game]*gameAPI{},
 	}
-	var line []byte
-	for {
-		part, unfinished, err := in.ReadLine()
-		ended := errors.Is(err, io.EOF)
-		if ended && line == nil {
-			fmt.Fprintln(out)
-			return "", fmt.Errorf("%w before an answer to %q", errInputEnded, strings.TrimSpace(prompt))
+}
+
+// game describes a game when it is first needed, which keeps start-up quick. It need not be one of a.games.
+func (a *api) game(game *sim.Game) *gameAPI {
+	g := a.described[game]
+	if g == nil {
+		g = &gameAPI{world: gameWorldClass(game, a.world), rules: rulesClass(game)}
+		for _, kind := range game.Bodies {
+			g.bodies = append(g.bodies, kindClass(game, kind, a.body))
 		}
-		if err != nil && !ended {
-			return "", err
-		}
-		line = append(line, part...)
-		if len(line) > longest {
-			return "", fmt.Errorf("the answer to %q is over the limit of 64 KiB", strings.TrimSpace(prompt))
-		}
-		if !unfinished {
-			break
-		}
+		a.described[game] = g
 	}
-	answer := strings.TrimSpace(strings.TrimPrefix(string(line), "\ufeff"))
-	if echo {
-		fmt.Fprintln(out, answer)
+	return g
+}
+
+func (r *Runtime) moduleTable(module *class) *lua.LTable {
+	table := r.L.NewTable()
+	for _, m := range module.members {
+		table.RawSetString(m.name, call{Runtime: r, L: r.L, member: m}.value())
 	}
-	return answer, nil
+	return table
 }

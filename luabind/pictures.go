@@ -53,16 +53,9 @@ func pictureMembers() []*member {
 }
 
 func exportWorld(c call) lua.LValue {
-	if c.options.Files == nil {
-		c.check(errNoFiles)
-	}
+	files := c.files()
 	o := c.pictureOptions(1, "width", "height", "theme", "title", "speed", "every", "trace")
-	c.callingBack(func() error {
-		if err := c.export(c.ownWorld().World, c.text(0), o, c.options.Files.Write); err != nil {
-			return fmt.Errorf("export: %w", err)
-		}
-		return nil
-	})
+	c.callingBack(func() error { return named("export", c.export(c.ownWorld().World, c.text(0), o, files.Write)) })
 	return nil
 }
 
@@ -78,8 +71,8 @@ func viewMember() *member {
 
 func viewWorlds(c call) lua.LValue {
 	var worlds []*sim.World
-	for _, value := range c.args(0) {
-		worlds = append(worlds, objectOf(value).(*world).World)
+	for i := range c.argCount() {
+		worlds = append(worlds, c.worldArg(i))
 	}
 	if len(worlds) > maxViewedWorlds {
 		c.failf("got %d worlds; a page shows %d at most", len(worlds), maxViewedWorlds)
@@ -169,7 +162,8 @@ func (r *Runtime) export(w *sim.World, path string, o export.Options, write file
 
 // progressBar returns a function that shows how far work has got, once it has gone on for a while, and one to erase it.
 func progressBar(out io.Writer, name string) (update func(done, total int), erase func()) {
-	const cells, delay, interval = 24, 300 * time.Millisecond, 100 * time.Millisecond
+	const cells = 24
+	const delay, interval = 300 * time.Millisecond, 100 * time.Millisecond
 	due := time.Now().Add(delay)
 	erasure := ""
 	update = func(done, total int) {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"strings"
 	"time"
@@ -47,7 +46,8 @@ func (s *screen) size() (columns, rows int) {
 }
 
 func (s *screen) draw(frame *scene.Scene) error {
-	const pipeColumns, pipeRows, promptRows = 80, 30, 2
+	const pipeColumns, pipeRows = 80, 30
+	const promptRows = 2
 	s.terminal.Columns, s.terminal.Rows = cmp.Or(s.width, pipeColumns), cmp.Or(s.height, pipeRows)
 	if columns, rows := s.size(); columns > 0 {
 		s.terminal.Columns = min(cmp.Or(s.width, columns), columns)
@@ -86,19 +86,6 @@ func play(c call) lua.LValue {
 		return s.drawNow()
 	})
 	return nil
-}
-
-// Divert sends to out what Lua and some worlds print while do runs.
-func (r *Runtime) Divert(out io.Writer, worlds []*sim.World, do func() error) error {
-	defer func(before io.Writer) { r.diverted = before }(r.diverted)
-	r.diverted = out
-	for _, w := range worlds {
-		if w.Output != nil {
-			defer func(before io.Writer) { w.Output = before }(w.Output)
-			w.Output = out
-		}
-	}
-	return do()
 }
 
 // animate draws frames in one place. The transcript scrolls away above them.

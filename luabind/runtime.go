@@ -100,6 +100,19 @@ func (o orderedOutput) Write(text []byte) (int, error) {
 
 func (o orderedOutput) Flush() error { return flush(o.r.options.Stdout) }
 
+// Divert sends to out what Lua and some worlds print while do runs.
+func (r *Runtime) Divert(out io.Writer, worlds []*sim.World, do func() error) error {
+	defer func(before io.Writer) { r.diverted = before }(r.diverted)
+	r.diverted = out
+	for _, w := range worlds {
+		if w.Output != nil {
+			defer func(before io.Writer) { w.Output = before }(w.Output)
+			w.Output = out
+		}
+	}
+	return do()
+}
+
 // print writes a line where Lua's print would.
 func (r *Runtime) print(text string) error {
 	_, err := io.WriteString(orderedOutput{r: r}, text+"\n")
@@ -149,47 +162,4 @@ func (r *Runtime) RunScript(script Script, args ...string) ([]lua.LValue, error)
 		values[i] = lua.LString(arg)
 	}
 	return r.Call(fn, values...)
-}
-
-// api is the description of everything under the global sim.
-type api struct {
-	sim, world, body, event, comparison, canvas *class
-
-	games     scripts.Games
-	described map[*sim.Game]*gameAPI
-}
-
-// A gameAPI describes the worlds of one game.
-type gameAPI struct {
-	world, rules *class
-	bodies       []*class // indexed by sim.KindID
-}
-
-func newAPI(games scripts.Games) *api {
-	return &api{
-		sim: simModule(), world: worldClass(), body: bodyClass(),
-		event: eventClass(), comparison: comparisonClass(), canvas: canvasClass(),
-		games: games, described: map[*sim.Game]*gameAPI{},
-	}
-}
-
-// game describes a game when it is first needed, which keeps start-up quick. It need not be one of a.games.
-func (a *api) game(game *sim.Game) *gameAPI {
-	g := a.described[game]
-	if g == nil {
-		g = &gameAPI{world: gameWorldClass(game, a.world), rules: rulesClass(game)}
-		for _, kind := range game.Bodies {
-			g.bodies = append(g.bodies, kindClass(game, kind, a.body))
-		}
-		a.described[game] = g
-	}
-	return g
-}
-
-func (r *Runtime) moduleTable(module *class) *lua.LTable {
-	table := r.L.NewTable()
-	for _, m := range module.members {
-		table.RawSetString(m.name, call{Runtime: r, L: r.L, member: m}.value())
-	}
-	return table
 }

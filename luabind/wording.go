@@ -4,97 +4,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"simrepl/luabind/sandbox"
 	"simrepl/sim"
 	"simrepl/sim/param"
-	"simrepl/sim/spell"
 )
-
-// A handlers is w.on.
-type handlers struct {
-	base
-	w *world
-}
-
-func (h *handlers) keys() []string { return slices.Sorted(maps.Keys(h.w.Handlers())) }
-
-func (h *handlers) offers() []string {
-	return slices.Concat(h.keys(), h.w.Game().EventNames(), []string{"step", "draw"})
-}
-
-func (h *handlers) Get(_ *lua.LState, key lua.LValue) lua.LValue {
-	if handler := h.w.Handlers()[key.String()]; handler != nil {
-		if fn, ok := handler.Handle.(*lua.LFunction); ok {
-			return fn
-		}
-	}
-	return lua.LNil
-}
-
-func (h *handlers) assign(L *lua.LState, key, value lua.LValue) {
-	kind := eventKind(L, "on", key)
-	handler, err := h.w.toHandler(kind, value)
-	raise(L, err)
-	raise(L, h.w.SetHandler(kind, handler))
-}
-
-// eventKind returns a key of w.on or w.wording, whichever table names.
-func eventKind(L *lua.LState, table string, key lua.LValue) string {
-	if key.Type() != lua.LTString {
-		raisef(L, "%s: got %s as a kind of event, want string", table, sandbox.TypeName(key))
-	}
-	return key.String()
-}
-
-func (w *world) toHandler(kind string, value lua.LValue) (*sim.Handler, error) {
-	if value == lua.LNil {
-		return nil, nil
-	}
-	fn, ok := value.(*lua.LFunction)
-	if !ok {
-		return nil, fmt.Errorf("on.%s: got %s, want function or nil", kind, sandbox.TypeName(value))
-	}
-	w.noteOddKind("on", kind)
-	return w.r.handler(fn), nil
-}
-
-func setHandlers(c call, table lua.LValue) {
-	w := c.ownWorld()
-	given := w.Handlers()
-	for kind := range given {
-		given[kind] = nil // those that the table leaves out are removed
-	}
-	c.check(eachSetting(c.L, table, func(kind string, value lua.LValue) (err error) {
-		given[kind], err = w.toHandler(kind, value)
-		return err
-	}))
-	for kind, handler := range given {
-		c.check(w.SetHandler(kind, handler))
-	}
-}
-
-// noteOddKind points out a kind of event that looks like a slip for a built-in
-// one. It is no error, since a script may emit any kind.
-func (w *world) noteOddKind(table, kind string) {
-	known := append(w.Game().EventNames(), "step", "roster", "draw")
-	if slices.Contains(known, kind) || w.Count(kind) > 0 {
-		return
-	}
-	near := spell.Nearest(kind, known)
-	for _, name := range known {
-		if strings.HasPrefix(kind, name[:min(len(name), 5)]) && !strings.Contains(kind, "_") {
-			near = name
-		}
-	}
-	if near != "" {
-		w.r.note("%s has no event %q, so %s.%s only applies if you emit one (did you mean %s?)",
-			w.Game().Name, kind, table, kind, near)
-	}
-}
 
 // A wording is w.wording or, with no world, a built-in set of phrases.
 type wording struct {

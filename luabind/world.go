@@ -49,6 +49,7 @@ func (r *Runtime) world(w *sim.World) *world {
 	return wrapped
 }
 
+// Len is that of the object, not the World's count of bodies.
 func (w *world) Len(*lua.LState) int { return 0 }
 
 func (w *world) text(*lua.LState) string {
@@ -80,6 +81,8 @@ func (w *world) hint(name string) string {
 }
 
 func (c call) ownWorld() *world { return c.self.(*world) }
+
+func (c call) worldArg(i int) *sim.World { return objectOf(c.arg(i)).(*world).World }
 
 // part returns a getter for a field that is always the same object.
 func part(create func(w *world) lua.LValue) func(call) lua.LValue {
@@ -160,11 +163,11 @@ func runMembers() []*member {
 }
 
 func runUntil(c call) lua.LValue {
-	w, stop := c.ownWorld(), c.arg(0)
+	w := c.ownWorld()
 	c.callingBack(func() error {
-		fn, ok := stop.(*lua.LFunction)
+		fn, ok := c.arg(0).(*lua.LFunction)
 		if !ok {
-			return w.RunUntilEvent(stop.String())
+			return w.RunUntilEvent(c.text(0))
 		}
 		return w.RunUntil(func() (bool, error) {
 			result, err := c.invoke(nil, fn, &w.userdata)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"simrepl/sim/geom"
@@ -223,14 +222,10 @@ func roundStep(limit float64) float64 {
 	return power
 }
 
-// Number returns x as pictures write it, with at most six digits.
-func Number(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }
-
-func coordinates(p geom.Point) string { return Number(p.X) + "," + Number(p.Y) }
-
 // addSigns adds a panel's title, and at each edge the name and colour of where it leads.
 func (d *drawing) addSigns(g *group, index int) {
-	signs, p := d.scene.Panels[index], &d.panels[index]
+	signs := d.scene.Panels[index]
+	p := &d.panels[index]
 	box := p.clip
 	size := sizeOf(box)
 	title := d.text(signs.Title, size.X, item{

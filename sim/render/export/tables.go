@@ -57,7 +57,8 @@ func (j *job) eachPosition(write func(sim.Body) error) error {
 		for _, kind := range kinds {
 			for b := range w.Bodies(kind.ID()) {
 				looked++
-				number, state := scene.Number(b), b.State()
+				number := scene.Number(b)
+				state := b.State()
 				for len(wasMoving) <= number {
 					wasMoving = append(wasMoving, false)
 				}
