@@ -13,6 +13,7 @@ import (
 	"io"
 	"math"
 	"math/rand"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -137,6 +138,22 @@ func TestNamesStayText(t *testing.T) {
 	drawing := strings.Join((&Screen{Columns: 80, Rows: 30}).Draw(s), "\n")
 	if strings.ContainsAny(drawing, "\x1b\u202e") || !strings.Contains(drawing, shown) {
 		t.Errorf("the terminal shows:\n%q", drawing)
+	}
+}
+
+func TestSVGHasNoRepeatedIDOrEmptyText(t *testing.T) {
+	var document strings.Builder
+	if err := encoder(&document, 1).SVG(new(Layout).Picture(newScene())); err != nil {
+		t.Fatal(err)
+	}
+	svg := document.String()
+	for _, id := range regexp.MustCompile(` id="[^"]*"`).FindAllString(svg, -1) {
+		if count := strings.Count(svg, id); count != 1 {
+			t.Errorf("%s is there %d times, want once", id, count)
+		}
+	}
+	if strings.Contains(svg, "></text>") {
+		t.Errorf("a text is empty:\n%s", svg)
 	}
 }
 

@@ -34,10 +34,15 @@ func (e *Encoder) SVG(p *Picture) error {
 	fmt.Fprintf(out, svgHead, pixels.X, pixels.Y, short(p.Size.X), short(p.Size.Y),
 		html.EscapeString(p.title), e.svgPaint("fill", scene.Paper))
 	for _, g := range p.groups {
-		size := sizeOf(g.clip)
-		fmt.Fprintf(out, svgGroup, short(g.clip.Min.X), short(g.clip.Min.Y), short(size.X), short(size.Y))
+		if size := sizeOf(g.clip); size == p.Size { // several groups have this box, and an id may not repeat
+			fmt.Fprintln(out, "<g>")
+		} else {
+			fmt.Fprintf(out, svgGroup, short(g.clip.Min.X), short(g.clip.Min.Y), short(size.X), short(size.Y))
+		}
 		for _, it := range g.items {
-			fmt.Fprintln(out, e.svgElement(it))
+			if it.kind != scene.Text || it.text != "" {
+				fmt.Fprintln(out, e.svgElement(it))
+			}
 		}
 		fmt.Fprintln(out, "</g>")
 	}
