@@ -62,7 +62,7 @@ func (c *checker) diagnose() (*Report, error) {
 	}
 
 	c.right = c.reader.closest(c.output, transcripts)
-	if err := c.readStudent(); err != nil {
+	if err := c.learnWording(); err != nil {
 		return nil, err
 	}
 	return c.compareResults()
@@ -104,9 +104,6 @@ func (c *checker) runWith(misreadings []*misread.Misreading, watch misread.Watch
 }
 
 func (c *checker) readStudent() error {
-	if err := c.learnWording(); err != nil {
-		return err
-	}
 	d := c.reader.read(c.output.rows, func(r row) bool { return c.bodies.Meter.Spend(len(r.text)) != nil })
 	if err := c.lab.Stopped(); err != nil {
 		return err
@@ -125,6 +122,9 @@ func (c *checker) readStudent() error {
 }
 
 func (c *checker) compareResults() (*Report, error) {
+	if err := c.readStudent(); err != nil {
+		return nil, err
+	}
 	right := &comparison{student: c.student, patient: true}
 	if _, _, err := c.runWith(nil, right.watch); err != nil {
 		return nil, err
@@ -143,11 +143,27 @@ func (c *checker) compareResults() (*Report, error) {
 		return s.wrongResult(right.wrong), nil
 	case right.cutOff != nil:
 		return c.incomplete(right.cutOff.want), nil
+	case c.endsInOtherNumber(): // nothing is missing, so the last row is whole, and its number counts
+		c.output.rows[len(c.output.rows)-1].cut = false
+		return c.compareResults()
 	}
 	verdict, d := c.reader.compareText(c.output.rows, c.right.rows)
 	report := newReport(verdict, "the results are right, but the "+string(verdict)+" differs")
 	report.Difference = d
 	return report, nil
+}
+
+// endsInOtherNumber reports whether the output ends, with no newline, in a
+// number that is not the beginning of the one in its place in the right last row.
+func (c *checker) endsInOtherNumber() bool {
+	if len(c.output.rows) == 0 || len(c.right.rows) == 0 {
+		return false
+	}
+	last := c.output.rows[len(c.output.rows)-1]
+	at := len(c.reader.scan(last).numbers) // which leaves that number out
+	got := c.reader.scan(row{text: last.text}).numbers
+	want := c.reader.scan(c.right.rows[len(c.right.rows)-1]).numbers
+	return at < len(got) && at < len(want) && !strings.HasPrefix(want[at].String(), got[at].String())
 }
 
 // incomplete reports an output that stops early. Next is the line that it should go on with.

@@ -285,6 +285,22 @@ func TestCutAnywhere(t *testing.T) {
 	}
 }
 
+// TestLastNumber wants a number judged though no newline follows it, unless the right one begins so.
+func TestLastNumber(t *testing.T) {
+	h := newHomework(t, "asteroids")
+	h.flags = []string{"--rules", h.write("rules.lua", `w.wording.finish = function(e)
+  return "Time " .. e.time .. ": Simulation ended with score 125"
+end`)}
+	head := strings.TrimSuffix(h.output(""), "125\n")
+	h.expect(head+"125", Match, "")
+	h.expect(head+"12", Incomplete, "")
+	h.expect(head+" 12", Layout, "")
+	h.expect(head+"125.0", Layout, "")
+	for _, wrong := range []string{"126", "126\n", "126.", "2", "1250"} {
+		h.expect(head+wrong, Result, "")
+	}
+}
+
 func TestReport(t *testing.T) {
 	h := newHomework(t, "birds", someBirds, somePigs)
 	got, code := h.run(h.output("", "halves_dy_too", "next_bird_late"))

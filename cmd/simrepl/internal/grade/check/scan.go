@@ -28,6 +28,8 @@ type number struct {
 	decimals int
 }
 
+func (n number) String() string { return strconv.FormatFloat(n.value, 'f', n.decimals, 64) }
+
 func (n number) isTime() bool {
 	return n.value >= 0 && n.value < 1e9 && n.value == float64(int(n.value))
 }
