@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -86,9 +87,10 @@ func (h *Host) limitFiles(limits Limits) (err error) {
 }
 
 // Capture returns a Host for runs that the user does not see. It shares h's
-// limits and file policy, has a Lua state of its own, reads from in and prints
+// limits and file policy, has a Lua state of its own, has no input and prints
 // to out. Call done to release it.
-func (h *Host) Capture(in *bufio.Reader, out io.Writer) (quiet *Host, done func()) {
+func (h *Host) Capture(out io.Writer) (quiet *Host, done func()) {
+	in := bufio.NewReader(strings.NewReader(""))
 	quiet = &Host{Env: h.Env, In: in, Err: io.Discard, Meter: h.Meter, Files: h.Files}
 	quiet.Out = &Output{host: quiet, buffer: bufio.NewWriter(out)}
 	return quiet, quiet.closeLua

@@ -1,7 +1,6 @@
 package cases
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -63,7 +62,7 @@ func (o *options) run(h *cli.Host, args []string) error {
 		return err
 	}
 	defer lab.Close()
-	inventorHost, release := h.Capture(bufio.NewReader(strings.NewReader("")), io.Discard)
+	inventorHost, release := h.Capture(io.Discard)
 	defer release()
 	s, err := choose(lab, inventorHost.Lua(), o.seed)
 	if err != nil {

@@ -41,10 +41,9 @@ func (c *checker) diagnose() (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, c.right = range transcripts {
-		if !slices.EqualFunc(c.output.rows, c.right.rows, sameText) {
-			continue
-		}
+	matches := func(t *transcript) bool { return slices.EqualFunc(c.output.rows, t.rows, sameText) }
+	if at := slices.IndexFunc(transcripts, matches); at >= 0 {
+		c.right = transcripts[at]
 		if c.output.traceback != "" {
 			return newReport(Wording, "the results and their wording are right, but the program then failed"), nil
 		}
@@ -55,8 +54,9 @@ func (c *checker) diagnose() (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, c.right = range transcripts {
-		if rest := c.output.restOf(c.right); len(rest) > 0 {
+	for _, t := range transcripts {
+		if rest := c.output.restOf(t); len(rest) > 0 {
+			c.right = t
 			return c.incomplete(newRecord("", c.reader.scan(rest[0])).line), nil
 		}
 	}

@@ -41,7 +41,7 @@ func (s *scanner) closest(o *output, transcripts []*transcript) *transcript {
 	return transcripts[slices.Index(scores, slices.Max(scores))]
 }
 
-// shapes returns those of the first and last rows.
+// shapes returns the set of the shapes of some rows; of very many, only the first and last count.
 func (s *scanner) shapes(rows []row) map[string]bool {
 	first := rows[:min(len(rows), 2000)]
 	last := rows[max(len(rows)-100, 0):]

@@ -48,7 +48,8 @@ func (s *search) run(pairs bool) error {
 	}
 	var singles []*attempt
 	for i := 0; i < len(catalogue) && s.mayGoOn(); i++ {
-		if single, err := s.try(catalogue[i]); err != nil {
+		single, err := s.try(catalogue[i])
+		if err != nil {
 			s.untried = append(s.untried, Untried{Name: catalogue[i].Name, Reason: misread.Reason(err)})
 		} else {
 			singles = append(singles, single)

@@ -1,7 +1,6 @@
 package misread
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"fmt"
@@ -68,7 +67,7 @@ func (f *Flags) Open(h *cli.Host, gameName string) (*Lab, error) {
 		}
 		lab.userFiles = append(lab.userFiles, script)
 	}
-	lab.Host, lab.Close = h.Capture(bufio.NewReader(strings.NewReader("")), &lab.printed)
+	lab.Host, lab.Close = h.Capture(&lab.printed)
 	if len(lab.userFiles) > 0 { // a fault in the user's file is reported even if it is never needed
 		if _, err := lab.Catalogue(); err != nil {
 			lab.Close()
