@@ -187,14 +187,13 @@ func refuse(path, format string, args ...any) error {
 // Describe words an error of the operating system about path, without the name
 // of the system call or of any temporary file.
 func Describe(path string, err error) error {
-	cause := err
-	for errors.Unwrap(cause) != nil {
-		cause = errors.Unwrap(cause)
-	}
 	if isMissing(err) {
 		return &failure{message: path + ": no such file", cause: fs.ErrNotExist}
 	}
-	return &failure{message: path + ": " + cause.Error(), cause: cause}
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return fmt.Errorf("%s: %w", path, err)
 }
 
 func isMissing(err error) bool {
@@ -261,15 +260,13 @@ func checkRegular(path string, info fs.FileInfo) error {
 // cannotRead describes err, and suggests a file from the same folder if scripts
 // may read that folder.
 func (p *Policy) cannotRead(path string, err error) error {
-	if !isMissing(err) {
-		return Describe(path, err)
-	}
-	message := path + ": no such file"
 	dir, base := filepath.Split(path)
-	if near := nearestFile(base, p.List(dir)); near != "" {
-		message += fmt.Sprintf(" (did you mean %s?)", dir+near)
+	if isMissing(err) {
+		if near := nearestFile(base, p.List(dir)); near != "" {
+			return fmt.Errorf("%w (did you mean %s?)", Describe(path, err), dir+near)
+		}
 	}
-	return &failure{message: message, cause: fs.ErrNotExist}
+	return Describe(path, err)
 }
 
 func nearestFile(base string, names []string) string {
