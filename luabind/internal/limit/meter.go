@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// A Meter enforces Limits. Spend, Tick, Reserve, Collect, Reset and Close belong
-// to the goroutine that does the work; any goroutine may call the other methods.
+// A Meter enforces Limits. Any goroutine may call Interrupt, Idle, Stopped and
+// Err; the other methods belong to the one that does the work.
 // Once stopped, a Meter reports the same *Stop until Reset.
 type Meter struct {
 	left  int64       // instructions still allowed
