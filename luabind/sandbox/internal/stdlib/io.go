@@ -160,6 +160,7 @@ func (lib *Library) ioLines(L *lua.LState) int {
 func (lib *Library) ioFlush(L *lua.LState) int {
 	return pushStatus(L, stillOpen(L, lib.output).flush())
 }
+
 func (lib *Library) ioWrite(L *lua.LState) int { return write(L, stillOpen(L, lib.output), 1) }
 func (lib *Library) ioRead(L *lua.LState) int  { return read(L, stillOpen(L, lib.input), 1) }
 

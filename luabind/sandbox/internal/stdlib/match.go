@@ -138,9 +138,10 @@ func (m *matcher) advance(at int, pattern string) (int, string) {
 	return at + 1, rest
 }
 
+// accepts reports whether the subject has a byte at a position, and it matches item.
 func (m *matcher) accepts(at int, item string) bool {
 	m.step(len(item))
-	return at < len(m.subject) && accepts(item, m.subject[at])
+	return at < len(m.subject) && inItem(m.subject[at], item)
 }
 
 // longest matches item as often as it can, from least to most times, and then rest.
@@ -246,7 +247,7 @@ func (m *matcher) frontier(at int, pattern string) (int, string) {
 		after = m.subject[at]
 	}
 	m.step(len(set))
-	if accepts(set, before) || !accepts(set, after) {
+	if inItem(before, set) || !inItem(after, set) {
 		return noMatch, ""
 	}
 	return at, rest

@@ -65,8 +65,8 @@ func inSet(c byte, set string) bool {
 	return !wanted
 }
 
-// accepts reports whether c matches an item: a dot, an escape, a set or a plain byte.
-func accepts(item string, c byte) bool {
+// inItem reports whether c matches an item: a dot, an escape, a set or a plain byte.
+func inItem(c byte, item string) bool {
 	switch item[0] {
 	case '.':
 		return true

@@ -312,7 +312,7 @@ func (f *stream) readNumber(L *lua.LState) (lua.LValue, error) {
 	var word []byte
 	_, err := f.collect(L, func(next []byte) (int, bool) {
 		for i, c := range next {
-			if len(word) == 0 && (c == ' ' || '\t' <= c && c <= '\r') {
+			if len(word) == 0 && inClass(c, 's') {
 				continue
 			}
 			// Take a byte if some number starts that way.
