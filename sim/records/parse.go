@@ -50,10 +50,11 @@ func (p *parser) parse(text []byte) (bool, error) {
 	n := 0
 	for at := 0; at < len(text); n++ {
 		if column := format.column(n); column.IsNumber() {
-			x, end, how := scanDecimal(text, at)                                 // Most numbers need no more than this.
-			isSure := x > 0 && (column.Type == Number || x == float64(int64(x))) // It spares a call.
+			// Most numbers need no more than this. Any column takes a usual one, which spares asking it.
+			x, end, how := scanDecimal(text, at)
+			isUsual := x > 0 && (column.Type == Number || x == float64(int64(x)))
 			if end > at && endsField(text, end, p.separator) && how&^p.spelling == 0 &&
-				(isSure || column.Unmet(x) == "") {
+				(isUsual || column.Unmet(x) == "") {
 				record.setNumber(n, x)
 				at = end + 1
 				continue
@@ -172,10 +173,12 @@ func cutField(text []byte, separator byte) (field []byte, length int, quoted boo
 	quote := []byte{'"'}
 	_, rest, _ := bytes.Cut(text, quote)
 	inside, rest, closed := bytes.Cut(rest, quote)
-	for bytes.HasPrefix(rest, quote) { // Two quotes stand for one.
+	// Two quotes stand for one. Clipping keeps the appends off the line's own text.
+	inside = slices.Clip(inside)
+	for bytes.HasPrefix(rest, quote) {
 		var more []byte
 		more, rest, closed = bytes.Cut(rest[1:], quote)
-		inside = append(append(slices.Clip(inside), '"'), more...)
+		inside = append(append(inside, '"'), more...)
 	}
 	gap := before(rest, separator)
 	switch {

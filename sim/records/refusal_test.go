@@ -167,6 +167,12 @@ func TestLineLimit(t *testing.T) {
 	checkError(t, "a longer line", err, "f:2: the line is over the limit of 1 MiB")
 }
 
+// This takes minutes if each quote copies the name so far.
+func TestLineOfQuotes(t *testing.T) {
+	_, err := readText(pigs, `"`+strings.Repeat(`""`, 500_000)+`"|1|2|3`)
+	checkError(t, "many quotes", err, "f:1: field 1 (name): the name has 500,000 bytes, over the limit of 1,000")
+}
+
 func TestRecordLimit(t *testing.T) {
 	err := discard(masses, strings.Repeat("1\n", MaxRecords+1))
 	checkError(t, "many rows", err, "f:1000001: more rows than the limit of 1,000,000")
