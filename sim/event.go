@@ -29,9 +29,13 @@ func (e Event) Time() int { return e.time }
 // Emitted reports whether e came from Emit and not from the game.
 func (e Event) Emitted() bool { return e.emitted != nil }
 
-// Same reports whether e and other are the same happening in the same world.
+// Same reports whether e and other are the same happening in the same world, as one that is run again is.
 func (e Event) Same(other Event) bool {
-	return e.w == other.w && e.index == other.index && e.same(&other.record)
+	samePlace := e.w == other.w && e.index == other.index && e.time == other.time
+	if !samePlace || e.kind != other.kind || e.config != other.config || e.emitted != other.emitted {
+		return false
+	}
+	return !slices.ContainsFunc(e.kind.slots, func(f EventField) bool { return e.Get(f.Name) != other.Get(f.Name) })
 }
 
 // Value returns a value rule as it was when e happened, in the form of [Step.Value].

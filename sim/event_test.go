@@ -22,6 +22,23 @@ func TestEventKeepsItsNumbersAndNames(t *testing.T) {
 	st.Equal(t, []bool{pop.Same(w.Event(1)), pop.Same(w.Event(2))}, []bool{true, false})
 }
 
+func TestEventsTellApartTheBodiesThatHadOneID(t *testing.T) {
+	w := meadow()
+	popNewPig := func() (sim.Body, sim.Event) {
+		st.OK(t, st.Err(w.Seek(0)), w.Step(1))
+		pig := st.Must(w.Add("pig", sim.Fields{"x": 120, "y": 100, "radius": 1}))
+		st.OK(t, w.Step(1))
+		return pig, w.Event(1)
+	}
+	firstPig, firstPop := popNewPig()
+	start := w.Event(0)
+	secondPig, secondPop := popNewPig()
+	st.Equal(t, []bool{firstPop.Body("pig") == firstPig, secondPop.Body("pig") == secondPig}, []bool{true, true})
+	st.Equal(t, st.Must(w.Fork()).Event(1).Name("pig"), "pig 3")
+	popNewPig()
+	st.Equal(t, []bool{secondPop.Same(w.Event(1)), start.Same(w.Event(0))}, []bool{false, true})
+}
+
 func TestEmit(t *testing.T) {
 	w, heard := meadow(), 0
 	st.OK(t,

@@ -190,7 +190,7 @@ func (v *visit) showStateOf(e *Event) {
 		i, tick = 0, 0
 	case e.kind == g.step:
 		i = checkpoints.Search(func(c *checkpoint) bool { return c.Last >= tick })
-	case e.kind == g.finish && v.w.log.holds(e):
+	case e.kind == g.finish && v.w.holds(e):
 		i = checkpoints.Search(func(c *checkpoint) bool { return c.State.events > e.index })
 	}
 	if i == checkpoints.Len() {

@@ -83,24 +83,6 @@ func (l *eventLog) truncate(events int) {
 	}
 }
 
-// holds reports whether e is still in the log, and not from a future that was discarded.
-func (l *eventLog) holds(e *Event) bool {
-	return e.index < l.records.Len() && l.records.At(e.index).same(&e.record)
-}
-
-// same reports whether two records tell of the same happening, as one that is run again after a rewind does.
-func (r *record) same(other *record) bool {
-	if r.kind != other.kind || r.time != other.time || r.config != other.config || r.emitted != other.emitted {
-		return false
-	}
-	for slot := range r.kind.slots {
-		if *r.numbers.at(slot) != *other.numbers.at(slot) {
-			return false
-		}
-	}
-	return true
-}
-
 func (l *eventLog) become(other *eventLog) {
 	l.records.Load(other.records.Save())
 	l.counts = maps.Clone(other.counts)
@@ -119,6 +101,11 @@ func (w *World) Count(kind string) int {
 // Event returns an event by its position, from 0.
 func (w *World) Event(index int) Event {
 	return Event{w: w, record: *w.log.records.At(index), index: index}
+}
+
+// holds reports whether e is still in the log, and not from a future that was discarded.
+func (w *World) holds(e *Event) bool {
+	return e.index < w.log.records.Len() && e.Same(w.Event(e.index))
 }
 
 // Events returns the events that have happened, in order.

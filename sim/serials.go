@@ -23,7 +23,8 @@ func (n *serials) next(kind KindID, id int) uint32 {
 // inherit takes over the numbers of a world that this one is a copy of, unless it has them already.
 func (n *serials) inherit(other *serials) {
 	if n.last < other.last {
-		n.last, n.reused = other.last, other.reused
+		n.last = other.last
+		n.reused = other.reused
 		for kind := range n.first {
 			n.first[kind] = slices.Clip(other.first[kind])
 		}
