@@ -29,7 +29,7 @@ var Game = sim.MustDefine(&sim.Game{
 	Files: []*sim.File{{
 		Kind:    Asteroid,
 		Columns: sim.Columns("name", "dx", "dy"),
-		Points:  &sim.FilePoints{Field: "vertices", Name: "vertex", Min: 3, Max: 10_000},
+		Points:  &sim.FilePoints{Field: "vertices", Name: "vertex", Min: 3, Max: geom.MaxVertices},
 	}},
 	Rules:    []*sim.Rule{collision, stopOnCollision, maxSteps, width, height, &move.Rule, &collides.Rule},
 	Events:   []*sim.EventKind{collideEvent},

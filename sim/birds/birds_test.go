@@ -1,6 +1,7 @@
 package birds_test
 
 import (
+	"strings"
 	"testing"
 
 	"simrepl/sim"
@@ -82,5 +83,19 @@ func TestRewindPutsAMovedPigBackInTheBirdsWay(t *testing.T) {
 	for _, world := range []*sim.World{st.Must(w.Fork()), w} {
 		st.OK(t, st.Err(world.Seek(1)), world.Run())
 		st.Equal(t, world.Count("pop"), 1)
+	}
+}
+
+// Each new radius searches the index again, until that leaves out the popped pigs.
+func TestRewindBringsBackPigsThatTheIndexLeftOut(t *testing.T) {
+	const heap = 100
+	w := st.Load(birds.Game, "B|100|100|5|0|0", strings.Repeat("P|100|100|1\n", heap)+"Far|900|900|1")
+	st.OK(t, w.SetRule("min_speed", -1), w.Step(heap))
+	for i := range 30 {
+		st.OK(t, st.Find(w, "B").Set("radius", 6+i), w.Step(1))
+	}
+	for _, world := range []*sim.World{st.Must(w.Fork()), w} {
+		st.OK(t, st.Err(world.Seek(0)), world.Step(heap))
+		st.Equal(t, world.Count("pop"), heap)
 	}
 }

@@ -38,6 +38,14 @@ func TestSpellings(t *testing.T) {
 	}
 }
 
+func TestAppendInt(t *testing.T) {
+	for _, n := range []int64{0, 9, 10, 99, 100, 999, 1000, -1, -1001, 20_000_003, math.MaxInt64, math.MinInt64} {
+		if got, want := string(AppendInt([]byte("="), n)), "="+strconv.FormatInt(n, 10); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestAgreesWithStrconv(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 20_000 {

@@ -120,6 +120,37 @@ func TestBoardInUseCannotBeRemoved(t *testing.T) {
 	st.Must(addBoard(w, "barn", nil))
 }
 
+func TestUseOfABoardFollowsStepsRewindsAndNames(t *testing.T) {
+	const rickInBarn = "board barn is in use: the Rick of attic is in it or native to it"
+	w := ricks.Game.New()
+	barn, attic := st.Must(addBoard(w, "barn", nil)), st.Must(addBoard(w, "attic", "barn"))
+	st.Must(addRick(w, attic))
+	recount := func() {
+		st.Refused(t, attic.Remove(), "board attic is in use: the Rick of attic is in it or native to it")
+	}
+	recount()
+	st.OK(t, w.Step(1), attic.Set("right", nil))
+	st.Refused(t, barn.Remove(), rickInBarn)
+
+	st.OK(t, w.Step(1), w.Body(ricks.Rick, 0).Set("board", attic), st.Err(w.Rewind(1)))
+	st.Refused(t, barn.Remove(), rickInBarn)
+
+	st.OK(t, attic.Set("up", "shed"))
+	shed := st.Must(addBoard(w, "shed", nil))
+	st.Refused(t, shed.Remove(), "board shed is in use: the up edge of attic leads to it")
+
+	hut := st.Must(addBoard(w, "hut", nil))
+	recount()
+	st.OK(t, attic.Set("down", "cabin"), hut.Set("name", "cabin"))
+	st.Refused(t, hut.Remove(), "board cabin is in use: the down edge of attic leads to it")
+}
+
+func TestObstacleAddedDuringARunIsHit(t *testing.T) {
+	w := st.Load(ricks.Game, twoBoards, "barn|100|300|10|60|0")
+	st.OK(t, w.Step(1), w.Body(ricks.Board, 1).Set("obstacles", []geom.Point{{X: 165, Y: 305}}), w.Step(1))
+	st.Equal(t, w.Count("crash"), 1)
+}
+
 func TestRickWhomHitsRemovesTakesNoPortal(t *testing.T) {
 	w := st.Load(ricks.Game, twoBoards, "attic|960|100|10|30|0")
 	st.OK(t, w.SetRule("hits", func(a sim.Args) (any, error) { return false, a.Body.Remove() }), w.Step(1))

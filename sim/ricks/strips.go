@@ -31,7 +31,9 @@ func (s strips) meet(other strips) bool {
 }
 
 func (s strips) with(other strips) strips {
-	return strips{x: s.x | other.x, y: s.y | other.y, sum: s.sum | other.sum, difference: s.difference | other.difference}
+	return strips{
+		x: s.x | other.x, y: s.y | other.y, sum: s.sum | other.sum, difference: s.difference | other.difference,
+	}
 }
 
 // coarseStrips is strips in a quarter of the room, which is enough among the few Ricks of a board.
