@@ -109,3 +109,17 @@ func points(numbers []string) (points []geom.Point) {
 	}
 	return points
 }
+
+func TestNoCollisionIsMissedAfterARuleChanges(t *testing.T) {
+	const approaching = "A|1|0|0|40|5|51|0|60\nB|0|0|-25.5|0|99|3|74.5|102"
+	for rule, want := range map[string]int{"collides": 14, "move": 19} {
+		w := st.Load(asteroids.Game, approaching)
+		st.OK(t, w.Step(1), w.SetRule(rule, func(sim.Args) (any, error) { return nil, nil }), w.Step(5))
+		st.OK(t, w.SetRule(rule, nil), w.Run())
+		st.Equal(t, w.Time(), want)
+	}
+
+	w := st.Load(asteroids.Game, plus)
+	st.OK(t, w.Step(1), w.SetRule("collision", "overlap"), w.Run())
+	st.Equal(t, w.Time(), 2)
+}

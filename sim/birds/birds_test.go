@@ -99,3 +99,9 @@ func TestRewindBringsBackPigsThatTheIndexLeftOut(t *testing.T) {
 		st.Equal(t, world.Count("pop"), heap)
 	}
 }
+
+func TestBirdThatGrowsPopsEveryPigThatItReaches(t *testing.T) {
+	w := st.Load(birds.Game, "B|100|100|5|0|0", "P|150|100|1\nQ|50|100|1")
+	st.OK(t, w.SetRule("min_speed", -1), w.Step(1), st.Find(w, "B").Set("radius", 60), w.Step(2))
+	st.Equal(t, w.Count("pop"), 2)
+}

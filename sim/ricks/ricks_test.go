@@ -151,6 +151,21 @@ func TestObstacleAddedDuringARunIsHit(t *testing.T) {
 	st.Equal(t, w.Count("crash"), 1)
 }
 
+func TestRickWhomAHandlerMovesClashesInTheSameStep(t *testing.T) {
+	const boards = "a|1|50|50|a|a|a|a\nb|1|50|50|b|b|b|b\nc|1|50|50|c|c|c|c\nd|1|50|50|d|d|d|d"
+	move := st.Must(ricks.Game.Rule("move")).Builtin
+	for start, meddle := range map[string]func(sim.Body) error{
+		"c": func(c sim.Body) error { return errors.Join(c.Set("board", "d"), c.Set("x", 500)) },
+		"d": func(c sim.Body) error { return st.Err(move.Call(c)) },
+	} {
+		w := st.Load(ricks.Game, boards, "a|9|9|1|0|0\nb|9|9|1|0|0\nc|300|300|1|100|0\nd|500|300|1|0|0")
+		c := st.Find(w, "c")
+		st.OK(t, st.Find(w, "b").Set("board", "a"), c.Set("board", start))
+		st.OK(t, w.On("clash", func(sim.Event) error { return meddle(c) }), w.Step(1))
+		st.Equal(t, w.Count("clash"), 2)
+	}
+}
+
 func TestRickWhomHitsRemovesTakesNoPortal(t *testing.T) {
 	w := st.Load(ricks.Game, twoBoards, "attic|960|100|10|30|0")
 	st.OK(t, w.SetRule("hits", func(a sim.Args) (any, error) { return false, a.Body.Remove() }), w.Step(1))
