@@ -43,7 +43,8 @@ func (r *Runtime) protect(L *lua.LState, do func() error) (err error) {
 // invoke calls a Lua function inside protect. If w is not nil,
 // the function is one of its rules, handlers or wordings.
 func (r *Runtime) invoke(w *sim.World, fn *lua.LFunction, args ...lua.LValue) (result lua.LValue, err error) {
-	L, outer := r.thread, r.running
+	L := r.thread
+	outer := r.running
 	if L == nil {
 		return nil, errors.New("this world has Lua code: call it inside Runtime.Do")
 	}
