@@ -42,7 +42,7 @@ func (g *Game) Load(meter Meter, open func(path string) (io.ReadCloser, error), 
 type loader struct {
 	*File
 	s       *Step
-	forward []forwardLink
+	forward Rows[forwardLink]
 }
 
 // A forwardLink names a body that a later line may have.
@@ -61,7 +61,8 @@ func (l *loader) load(source records.Source) error {
 	if err := records.Read(source, l.Format, siblings, l.addBody); err != nil {
 		return err
 	}
-	for _, link := range l.forward {
+	for i := range l.forward.Len() {
+		link := l.forward.At(i)
 		if err := l.setLink(link.id, l.Columns[link.column].field, link.name); err != nil {
 			return &records.Error{File: source.Name, Line: link.line, Err: l.Format.FieldError(link.column, err)}
 		}
@@ -115,7 +116,7 @@ func (l *loader) setColumn(id, i int, r *records.Record) error {
 		*column.half(&p) = r.Numbers[i]
 		return l.set(id, f, p)
 	case f.linksTo == l.kind:
-		l.forward = append(l.forward, forwardLink{line: r.Line, id: id, column: i, name: r.Texts[i]})
+		l.forward.Append(forwardLink{line: r.Line, id: id, column: i, name: r.Texts[i]})
 	case f.linksTo != nil:
 		return l.setLink(id, f, r.Texts[i])
 	case f.Name != "name":

@@ -45,12 +45,16 @@ func noteMoved(s *sim.Step, id int) {
 
 // eachClashingPair calls found for each pair of free Ricks, in file order, who clash when their turn comes.
 func eachClashingPair(s *sim.Step, found func(s *sim.Step, a, b int)) {
+	v := visitors.Of(s)
 	next := nextClashingOfAll
 	if !clashes.Replaced(s) {
-		visitors.Of(s).gather(s)
+		v.gather(s)
 		next = nextClashingVisitor
 	}
 	for a := range s.Joined(Rick) {
+		if isAlone := v.open && len(v.moved) == 0 && !v.ricks[a].mayTouch; isAlone {
+			continue
+		}
 		for b := a; isFree(s, a); {
 			b = next(s, a, b)
 			if b == sim.None {
@@ -59,7 +63,7 @@ func eachClashingPair(s *sim.Step, found func(s *sim.Step, a, b int)) {
 			found(s, a, b)
 		}
 	}
-	visitors.Of(s).close()
+	v.close()
 }
 
 // nextClashingOfAll returns the first free Rick after the given one who clashes with a, or sim.None.

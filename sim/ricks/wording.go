@@ -91,17 +91,17 @@ func phrase(write func(t *text)) *sim.Phrase {
 }
 
 func (t *text) add(parts ...string) {
+	line := t.bytes
 	for _, part := range parts {
-		t.bytes = append(t.bytes, part...)
+		line = append(line, part...)
 	}
+	t.bytes = line
 }
 
 func (t *text) point(p geom.Point, comma string, appendNumber func([]byte, float64) []byte) {
-	t.add("(")
-	t.bytes = appendNumber(t.bytes, p.X)
-	t.add(comma)
-	t.bytes = appendNumber(t.bytes, p.Y)
-	t.add(")")
+	line := appendNumber(append(t.bytes, '('), p.X)
+	line = appendNumber(append(line, comma...), p.Y)
+	t.bytes = append(line, ')')
 }
 
 // reserveRoster makes room for about the roster's length, to spare growing by steps.
